@@ -1,0 +1,1 @@
+"""Statistics and data. Nothing here knows of the page."""

@@ -1,0 +1,1 @@
+"""Questions asked of a recipe or a fit: sweeps, cross-validation, error bars."""

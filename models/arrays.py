@@ -1,0 +1,12 @@
+"""Names for the kinds of array that are passed around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+EPSILON = float(np.finfo(float).eps)

@@ -1,0 +1,1 @@
+"""Where rows come from: files, generators and bundled sets."""
