@@ -1,0 +1,126 @@
+"""Multivariate adaptive regression splines: grow a model of hinges greedily, then prune it by GCV."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from models.arrays import EPSILON, Floats
+from models.progress import portion
+from models.solvers.hinge_candidates import Candidates
+from models.solvers.stepwise import REDUNDANT, Members, backward
+
+WORTHWHILE = 1e-3  # the forward pass ends when a step would add less than this to R²
+
+
+class Hinge(NamedTuple):
+    """max(0, sign · (x[column] - knot))"""
+
+    column: int
+    sign: int
+    knot: float
+
+
+Term = tuple[Hinge, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class MarsPath:
+    """`terms` leaves out the intercept, and sizes do not count it."""
+
+    terms: tuple[Term, ...]
+    grown: tuple[int, ...]  # the size after each forward step, from 0
+    pruned: tuple[Members, ...]  # the terms that backward deletion keeps, by size
+    gcv: Floats  # of those, by size
+
+    @property
+    def best_size(self) -> int:
+        return int(self.gcv.argmin())
+
+    @property
+    def chosen(self) -> tuple[Term, ...]:
+        return tuple(self.terms[index] for index in self.pruned[self.best_size])
+
+
+def term_values(terms: tuple[Term, ...], x: Floats) -> Floats:
+    values = np.ones((len(terms), len(x)))
+    for row, term in zip(values, terms, strict=True):
+        for column, sign, knot in term:
+            row *= np.maximum(sign * (x[:, column] - knot), 0.0)
+    return values.T
+
+
+def gcv(rss: Floats | float, size: Floats | int, count: int, knot_cost: float) -> Floats:
+    """Each weight costs one degree of freedom, and each knot (one to two terms) `knot_cost` more."""
+    left = np.asarray(count - 1 - size * (1 + knot_cost / 2))
+    return np.divide(rss * count, left**2, out=np.full(left.shape, np.inf), where=left > 0)
+
+
+def mars(x: Floats, y: Floats, max_terms: int = 21, max_degree: int = 1, knot_cost: float = 2.0) -> MarsPath:
+    """`max_terms` counts the intercept; `max_degree` is the most hinges in one product."""
+    with portion(0, 2):
+        terms, grown = _forward_pass(x, y, min(max_terms, len(y)), max_degree)
+    with portion(1, 2):
+        deletion = backward(term_values(terms, x), y)
+    rss = np.maximum(deletion.rss, EPSILON * deletion.rss[0])  # among perfect fits, the smallest wins
+    return MarsPath(terms, grown, deletion.members, gcv(rss, np.arange(len(rss), dtype=float), len(y), knot_cost))
+
+
+class _Span:
+    """An orthonormal basis, in rows, of the terms so far."""
+
+    def __init__(self, count: int, capacity: int) -> None:
+        self._rows = np.full((capacity, count), count**-0.5)
+        self.size = 1
+
+    @property
+    def directions(self) -> Floats:
+        return self._rows[: self.size]
+
+    def extend(self, values: Floats) -> bool:
+        """False if the span is full or already holds this unit vector."""
+        for _ in range(2):
+            values = values - (self.directions @ values) @ self.directions
+        length = np.linalg.norm(values)
+        if length <= REDUNDANT or self.size == len(self._rows):
+            return False
+        self._rows[self.size] = values / length
+        self.size += 1
+        return True
+
+
+def _unit(values: Floats) -> Floats:
+    if not (peak := np.abs(values).max()):
+        return values
+    return values / peak / np.linalg.norm(values / peak)
+
+
+def _forward_pass(x: Floats, y: Floats, max_terms: int, max_degree: int) -> tuple[tuple[Term, ...], tuple[int, ...]]:
+    if max_terms < 2 or not x.size or np.ptp(y) <= 16 * EPSILON * np.abs(y).max():
+        return (), (0,)
+    count, inputs = x.shape
+    span, candidates = _Span(count, max_terms), Candidates(x, _unit(y - y.mean()))
+    parents: list[Term] = []
+    fresh: dict[Term, Floats] = {(): np.ones(count)}
+    terms: list[Term] = []
+    grown = [0]
+    while span.size < max_terms:
+        allowed = np.ones((len(fresh), inputs), dtype=bool)
+        for row, term in zip(allowed, fresh, strict=True):
+            row[[hinge.column for hinge in term]] = False
+        candidates.update(span.directions, np.array([*fresh.values()]), allowed, span.size / max_terms)
+        parents += fresh
+        fresh = {}
+        gain, parent, knot, column = candidates.take_best(pair=span.size + 2 <= max_terms)
+        if gain < WORTHWHILE:
+            break
+        for sign in (1, -1):
+            term = (*parents[parent], Hinge(column, sign, float(candidates.grid.values[knot, column])))
+            values = _unit(term_values((term,), x)[:, 0])
+            if span.extend(values):
+                terms.append(term)
+                if len(term) < min(max_degree, inputs):
+                    fresh[term] = values
+        if len(terms) > grown[-1]:
+            grown.append(len(terms))
+    return tuple(terms), tuple(grown)
