@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from models.solvers.robust import is_unique, robust_weights
+from tests.solvers.problems import NAMES, awkward, box_loss, linear_programme, penalty, robust_gap
+
+ABSOLUTE, QUANTILE, HUBER = (-1.0, 1.0, 0.0), (-0.2, 1.8, 0.0), (-0.6, 0.6, 0.5)
+
+
+def with_constant(name, seed=0, rows=30):
+    z, y = awkward(name, seed, rows)
+    return np.column_stack([np.ones(len(y)), z]), y
+
+
+def solve(z, y, box, free, l1=0.0, l2=0.0):
+    return robust_weights([(z, y)], box, free, np.array([l1]), np.array([l2]))[0, 0]
+
+
+def assert_optimal(z, y, weights, box, free, l1=0.0, l2=0.0):
+    allowed = 1e-7 * box_loss(y - np.median(y), box) + 1e-13 * np.abs(y).sum()
+    assert robust_gap(z, y, weights, box, free, l1, l2) <= allowed
+
+
+@pytest.mark.parametrize("box", [ABSOLUTE, QUANTILE, HUBER])
+@pytest.mark.parametrize("name", NAMES)
+def test_penalised_fits_close_the_duality_gap(name, box):
+    problems = [with_constant(name, seed, rows) for seed, rows in enumerate([24, 9])]
+    spread = np.median(np.abs(problems[0][1] - np.median(problems[0][1]))) or 1.0
+    if box is HUBER:
+        box = (box[0] * spread, box[1] * spread, box[2])
+    lams = box[1] * np.array([0.03, 40, 1e-5, 2])
+    for l1, l2 in [(lams, 0 * lams), (0 * lams, lams / spread), (lams, lams / spread)]:
+        for (z, y), path in zip(problems, robust_weights(problems, box, 1, l1, l2), strict=True):
+            for weights, *strength in zip(path, l1, l2, strict=True):
+                assert_optimal(z, y, weights[: z.shape[1]], box, 1, *strength)
+
+
+@pytest.mark.parametrize("box", [ABSOLUTE, QUANTILE, HUBER])
+@pytest.mark.parametrize("name", NAMES)
+def test_unpenalised_fits_close_the_duality_gap(name, box):
+    z, y = with_constant(name)
+    basis, sizes, _ = np.linalg.svd(z[:, 1:], full_matrices=False)
+    z = np.linalg.qr(np.column_stack([z[:, 0], basis[:, sizes > 1e-9 * sizes.max(initial=0)]]))[0]
+    assert_optimal(z, y, solve(z, y, box, z.shape[1]), box, z.shape[1])
+
+
+def test_the_gap_notices_a_wrong_answer():
+    z, y = with_constant("independent")
+    for box in (ABSOLUTE, HUBER):
+        assert robust_gap(z, y, solve(z, y, box, 1, 1.0) * 1.01, box, 1, 1.0, 0.0) > 1e-5
+
+
+@pytest.mark.parametrize("box", [ABSOLUTE, QUANTILE])
+@pytest.mark.parametrize("l1", [0.01, 1.0, 4.0])
+def test_the_vertex_and_its_zeros_match_highs(box, l1):
+    z, y = with_constant("independent", rows=31)
+    weights, peer = solve(z, y, box, 1, l1), linear_programme(z, y, box, 1, l1)
+    np.testing.assert_allclose(weights, peer, atol=1e-12)
+    assert ((weights == 0) == (peer == 0)).all()
+
+
+def test_a_far_outlier_costs_no_accuracy():
+    z, y = with_constant("independent")
+    near, far = (solve(z, np.append(y[1:], last), ABSOLUTE, 1, 0.1, 0.1) for last in (1e2, 1e10))
+    np.testing.assert_allclose(far, near, atol=1e-8)
+
+
+def test_huber_with_a_huge_threshold_is_ridge():
+    z, y = with_constant("independent")
+    ridge = np.linalg.solve(z.T @ z + np.diag([0] + [2] * 6), y @ z)
+    np.testing.assert_allclose(solve(z, y, (-1e12, 1e12, 0.5), 1, l2=2.0), ridge, atol=1e-10)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(20, 500), (30_000, 3)])
+@pytest.mark.parametrize("box", [QUANTILE, HUBER])
+def test_very_wide_and_very_tall(rows, columns, box):
+    rng = np.random.default_rng(1)
+    z = np.column_stack([np.ones(rows), rng.normal(size=(rows, columns))])
+    y = z[:, 1] + rng.standard_t(2, size=rows)
+    for strength in [(1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]:
+        assert_optimal(z, y, solve(z, y, box, 1, *strength), box, 1, *strength)
+
+
+@pytest.mark.parametrize(
+    ("y", "box", "unique"),
+    [
+        ([1, 2, 7], ABSOLUTE, True),
+        ([1, 2, 7, 9], ABSOLUTE, False),
+        ([1, 2, 2, 9], ABSOLUTE, True),
+        (range(10), QUANTILE, False),
+        (range(11), QUANTILE, True),
+        ([0, 10], HUBER, False),
+        ([0, 0.5], HUBER, True),
+    ],
+)
+def test_uniqueness_of_a_constant(y, box, unique):
+    y = np.array(y, float)
+    z = np.full((len(y), 1), len(y) ** -0.5)
+    assert is_unique(z, y, solve(z, y, box, 1), box, 1, 0.0, 0.0) is unique
+
+
+def test_duplicate_columns_are_unique_only_with_a_ridge():
+    z, y = with_constant("duplicates", rows=31)
+    assert not is_unique(z, y, solve(z, y, ABSOLUTE, 1, 0.1), ABSOLUTE, 1, 0.1, 0.0)
+    assert is_unique(z, y, solve(z, y, ABSOLUTE, 1, 0.1, 0.1), ABSOLUTE, 1, 0.1, 0.1)
+
+
+def test_uniqueness_on_tied_data_matches_the_width_of_the_optimal_face():
+    rng = np.random.default_rng(0)
+    verdicts = set()
+    for _ in range(25):
+        z, y = np.column_stack([np.ones(8), rng.integers(3, size=(8, 2))]), rng.integers(3, size=8).astype(float)
+        weights = solve(z, y, ABSOLUTE, 1, 1.0)
+        rows, targets = np.vstack([z, np.eye(3)[1:]]), np.append(y, [0, 0])
+        least = box_loss(y - z @ weights, ABSOLUTE) + penalty(weights[1:], 1.0, 0.0)
+        limits = np.vstack([np.hstack([rows, -np.eye(10)]), np.hstack([-rows, -np.eye(10)]), [0] * 3 + [1] * 10])
+        sides = np.concatenate([targets, -targets, [least + 1e-9]])
+        direction = np.append(rng.normal(size=3), np.zeros(10))
+        width = -sum(linprog(sign * direction, limits, sides, bounds=(None, None)).fun for sign in (1, -1))
+        assert is_unique(z, y, weights, ABSOLUTE, 1, 1.0, 0.0) == (width < 1e-6)
+        verdicts.add(width < 1e-6)
+    assert verdicts == {True, False}
