@@ -4,47 +4,17 @@ Each minimises Σ loss(y - Xv) + v'Hv/2, where a row's loss is the largest a·r 
 The numbers a are the dual variables. A row whose a ends strictly inside its box is at the loss's elbow.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
 from models.arrays import Flags, Floats
 from models.progress import checkpoint
-from models.solvers.batches import TINY, definite_solver
+from models.solvers.batches import TINY
+from models.solvers.programs import Programs
 
-_MOST_STEPS = 300
+_MOST_STEPS = 40
 _SIDES = np.array([-1.0, 1.0])[:, None]  # how the distances to the high and the low bound move with a
-
-
-@dataclass(frozen=True, eq=False)
-class Programs:
-    """Scaled so that columns have unit length, boxes have width 2 and a typical residual is about 1."""
-
-    x: Floats  # (problems, columns, rows)
-    y: Floats
-    curvature: Floats  # H
-    box: Floats  # (problems, 2, rows): high, then -low
-    softness: Floats
-    tolerance: Floats  # on the duality gap
-
-    def only(self, kept: Flags) -> Self:
-        return type(self)(*(getattr(self, field.name)[kept] for field in fields(self)))
-
-    def residual(self, v: Floats) -> Floats:
-        return self.y - np.vecmat(v, self.x)
-
-    def newton(self, stiffness: Floats, v: Floats, a: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
-        """For a misfit q, the moves with Δa = stiffness·(q - XΔv) after which X'a = Hv."""
-        solve = definite_solver((self.x * stiffness[:, None]) @ self.x.mT + self.curvature)
-        shrink = np.matvec(self.curvature, v)
-
-        def moves(misfit: Floats) -> tuple[Floats, Floats]:
-            dv = solve(np.matvec(self.x, a + stiffness * misfit) - shrink)
-            return dv, stiffness * (misfit - np.vecmat(dv, self.x))
-
-        return moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,30 +22,34 @@ class Solutions:
     near: Floats  # where the iteration stopped
     exact: Floats  # the optimum, provided that `elbow` is right
     elbow: Flags
+    gap: Floats  # at `near`, with what is left of the imbalance charged at the size of the weights
 
 
 def interior_point(programs: Programs) -> Solutions:
-    row_sizes = np.einsum("bij,bij->bj", programs.x, programs.x) + 1e-100
+    row_sizes = programs.row_sizes() + 1e-100
     v, a, falling = _follow_central_path(programs, row_sizes)
+    residual = programs.residual(v)
+    high, low = programs.box[:, 0], -programs.box[:, 1]
+    best = np.clip(residual / (programs.softness + TINY), low, high)
+    gap = np.vecdot(best - a, residual - programs.softness * (best + a) / 2)
+    gap += np.vecdot(np.abs(programs.imbalance(v, a)), np.abs(v) + 1)
     # Near the end, a Newton step takes away all of a distance that is bound for zero, and none of any other.
     elbow = falling.min(axis=1) > -0.5
     # That says nothing of a row too faint to matter to the gap, so its residual has to agree.
-    residual = programs.residual(v)
     elbow &= (programs.softness > 0) | (residual**2 < 1e-8 * row_sizes)
-    bound = np.where(residual > 0, programs.box[:, 0], -programs.box[:, 1])
-    a = np.where(elbow, a, bound)
+    a = np.where(elbow, a, np.where(residual > 0, high, low))
     stiffness = elbow / (programs.softness + 1e-7 * row_sizes) + 1e-9
     exact = v
     for _ in range(2):
         misfit = (programs.residual(exact) - programs.softness * a) * elbow
         dv, da = programs.newton(stiffness, exact, a)(misfit)
         exact, a = exact + dv, a + da * elbow
-    return Solutions(v, exact, elbow)
+    return Solutions(v, exact, elbow, gap)
 
 
 def _follow_central_path(programs: Programs, row_sizes: Floats) -> tuple[Floats, Floats, Floats]:
     """v, a, and the share by which one more step would change each distance to a bound."""
-    count, width, rows = programs.x.shape
+    (count, rows), width = programs.y.shape, programs.unit.shape[1]
     v: Floats = np.zeros((count, width))
     a = np.zeros((count, rows))
     found = v.copy(), a.copy(), np.zeros((count, 2, rows))
@@ -86,7 +60,8 @@ def _follow_central_path(programs: Programs, row_sizes: Floats) -> tuple[Floats,
     # A little extra softness in the Newton system, not in the problem, bounds its condition number.
     give = programs.softness + 1e-10 * row_sizes
     left = np.arange(count)
-    for step in range(_MOST_STEPS):
+    last = _MOST_STEPS + int(2 * np.sqrt(rows))
+    for step in range(last + 1):
         checkpoint(step / (step + 10))
         products = price * distance
         gap = products.sum(axis=(1, 2))
@@ -95,7 +70,7 @@ def _follow_central_path(programs: Programs, row_sizes: Floats) -> tuple[Floats,
         misfit = programs.residual(v) - programs.softness * a
         rates = _SIDES / distance
         falling = moves(misfit)[1][:, None] * rates
-        done = ~(gap > programs.tolerance) | (step == _MOST_STEPS - 1)
+        done = ~(gap > programs.tolerance) | (step == last)
         if done.any():
             for store, value in zip(found, (v, a, falling), strict=True):
                 store[left[done]] = value[done]

@@ -5,26 +5,27 @@ The first `free` columns, led by the constant, are not penalised.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import lapack
 
-from models.arrays import EPSILON, Floats
-from models.progress import portion
-from models.solvers.batches import COLUMN_NOISE, Problem, diagonals, lengths, stacked, triangular_factor
-from models.solvers.interior_point import Programs, interior_point
+from models.arrays import Flags, Floats, Ints
+from models.progress import each, portion
+from models.solvers.batches import Problem, lengths, stacked
+from models.solvers.interior_point import interior_point
+from models.solvers.programs import Batch, untangling
+from models.solvers.simplex import unique_vertex
 from models.solvers.uniqueness import Box, is_unique
 
 __all__ = ["Box", "is_unique", "robust_weights"]
 
-_GAP = 1e-11
 _BATCH_ENTRIES = 400_000
+_SIMPLEX_ROWS = 300
 
 
 @dataclass(frozen=True, eq=False)
 class _Scaled:
-    """A problem in units where y is centred on its median and the box has width 2."""
+    """A problem in units where y is centred on its median, a typical residual is 1 and the box has width 2."""
 
     z: Floats
     y: Floats
@@ -38,19 +39,41 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
     """Weights of shape (problems, strengths, columns). A problem with fewer columns is padded with zero weights."""
     width = max(z.shape[1] for z, _ in problems)
     weights = np.zeros((len(problems), len(l1), width))
-    posed = [index for index, (z, _) in enumerate(problems) if z.size and len(l1)]
-    if not posed:
-        return weights
-    rows = max(len(y) for _, y in problems) + (width if l1.any() else 0)
-    batch = max(1, _BATCH_ENTRIES // ((width + 20) * rows))
-    group = max(1, batch // len(l1))
-    starts = range(0, len(posed), group)
-    for done, start in enumerate(starts):
-        chosen = posed[start : start + group]
-        with portion(done, len(starts)):
-            found = _solve_group([_scaled(*problems[index], box, free) for index in chosen], free, l1, l2, batch)
-        weights[chosen, :, : found.shape[2]] = found
+    left = [index for index, (z, _) in enumerate(problems) if z.size and len(l1)]
+    rows = max(len(y) for _, y in problems)
+    if free >= width and not box[2] and (len(problems) == 1 or rows > _SIMPLEX_ROWS):
+        with portion(0, 2):
+            vertices = each(left, lambda index: unique_vertex(*problems[index], *box[:2]))
+        for index, vertex in zip(left, vertices, strict=True):
+            if vertex is not None:
+                weights[index, :, : len(vertex)] = vertex
+        left = [index for index, vertex in zip(left, vertices, strict=True) if vertex is None]
+
+    def solve(group: list[int]) -> None:
+        scaled = [_scaled(*problems[index], box, free) for index in group]
+        found = _solve_group(scaled, free, l1, l2)
+        weights[group, :, : found.shape[2]] = found
+
+    if left:
+        each(_groups(problems, left, len(l1)), solve)
     return weights
+
+
+def _batch_size(rows: int, width: int) -> int:
+    return max(1, _BATCH_ENTRIES // ((rows + width) * (min(rows, width) + 20)))
+
+
+def _groups(problems: Sequence[Problem], indices: list[int], strengths: int) -> list[list[int]]:
+    """Problems of about one width, few enough to stay in the cache together."""
+    groups: list[list[int]] = []
+    room = 0
+    for index in sorted(indices, key=lambda index: problems[index][0].shape[::-1], reverse=True):
+        if room < strengths:
+            groups.append([])
+            room = _batch_size(*problems[index][0].shape)
+        groups[-1].append(index)
+        room -= strengths
+    return groups
 
 
 def _scaled(z: Floats, y: Floats, box: Box, free: int) -> _Scaled:
@@ -59,98 +82,79 @@ def _scaled(z: Floats, y: Floats, box: Box, free: int) -> _Scaled:
     y = y - median
     sizes = np.abs(y)
     # A typical size that an outlier does not set, or the outlier would use up all the accuracy.
-    y_unit = float(max(np.partition(sizes, middle)[middle], 1e-6 * sizes.mean())) or 1.0
+    y_unit = float(max(np.partition(sizes, middle)[middle], 1e-6 * sizes.sum() / len(y))) or 1.0
     low, high, softness = box
     if softness:
-        unreachable = 2 * float(lengths(y, 0)) / softness
+        unreachable = 2 * y_unit * max(float(np.linalg.norm(sizes / y_unit)), 1) / softness
         low, high = max(low, -unreachable), min(high, unreachable)
     half = (high - low) / 2
     return _Scaled(z, y / y_unit, np.array([low / half, high / half, softness * half / y_unit]), median, y_unit, half)
 
 
-def _untangling(z: Floats, free: int) -> Floats:
-    """A well-conditioned T for which ZT has orthogonal columns, so that w = Tv suits every strength of penalty."""
-    width = z.shape[1]
-    if free >= width:
-        return np.eye(width)
-    factor = triangular_factor(z)
-    factor = triangular_factor(np.vstack([factor, np.diag(COLUMN_NOISE * lengths(factor, 0))]))
-    pivoted, order = lapack.dgeqp3(factor[free:, free:])[:2]
-    order = np.concatenate([np.arange(free), order + free - 1])
-    factor = factor[:, order]
-    factor[free:, free:] = np.triu(pivoted)
-    change = np.empty((width, width))
-    change[order] = lapack.dtrtri(factor / np.diag(factor)[:, None])[0]
-    return change
-
-
-def _solve_group(problems: list[_Scaled], free: int, l1: Floats, l2: Floats, batch: int) -> Floats:
-    z, y = stacked([p.z for p in problems]), stacked([p.y for p in problems])
-    count, rows, width = z.shape
-    change = stacked([_untangling(p.z, free) for p in problems])
-    x, penalised = (z.mT if free >= width else change.mT @ z.mT), change[:, free:]
-    noise = (COLUMN_NOISE * lengths(z[..., free:], 1))[..., None] * penalised
-    y_unit, box_unit = np.array([(p.y_unit, p.box_unit) for p in problems]).T
-    boxes = np.array([p.box for p in problems])
-    lasso, ridge = l1 / box_unit[:, None], l2 * (y_unit / box_unit)[:, None]
-    weights = np.zeros((count, len(l1), width))
-    starts = range(0, len(l1), batch)
-    for done, start in enumerate(starts):
-        part = slice(start, start + batch)
-        programs, unit = _programs(x, y, boxes, penalised, noise, lasso[:, part], ridge[:, part])
-        with portion(done, len(starts)):
-            found = interior_point(programs)
-        near, exact = ((v / unit).reshape(count, -1, width) @ change.mT for v in (found.near, found.exact))
-        zero = np.zeros(near.shape, bool)
-        if lasso[:, part].any():
-            zero[..., free:] = found.elbow[:, rows:].reshape(zero[..., free:].shape) & (lasso[:, part, None] > 0)
-        candidates = np.stack([np.where(zero, 0, exact), np.where(zero, 0, near), near])
-        values, rounding = _objectives(z, y, boxes, free, candidates, lasso[:, part], ridge[:, part])
-        good = values <= values[-1] + rounding[-1] + 100 * programs.tolerance.reshape(count, -1)
-        weights[:, part] = np.where(good[0, ..., None], candidates[0], np.where(good[1, ..., None], *candidates[1:]))
-    weights *= y_unit[:, None, None]
+def _solve_group(problems: list[_Scaled], free: int, l1: Floats, l2: Floats) -> Floats:
+    y_unit, box_unit = np.array([(p.y_unit, p.box_unit) for p in problems]).T[..., None]
+    z, y, boxes = (stacked(parts) for parts in zip(*((p.z, p.y, p.box) for p in problems), strict=True))
+    batch = Batch(z, y, boxes, free, l1 / box_unit, l2 * y_unit / box_unit)
+    weights = (_solve_batch(batch) if l1.any() or free >= z.shape[2] else _solve_ridge(batch)) * y_unit[..., None]
     if free:
         weights[..., 0] += np.array([p.median / p.z[0, 0] for p in problems])[:, None]
     return weights
 
 
-def _programs(
-    x: Floats, y: Floats, boxes: Floats, penalised: Floats, noise: Floats, lasso: Floats, ridge: Floats
-) -> tuple[Programs, Floats]:
-    """One program for each problem and strength, and the lengths its columns were divided by.
-
-    Each lasso term is one more row, with absolute loss and a target of zero.
-    """
-    (count, width, rows), strengths = x.shape, lasso.shape[1]
-    total = rows + (penalised.shape[1] if lasso.any() else 0)
-    columns = np.empty((count, strengths, width, total))
-    columns[..., :rows] = x[:, None]
-    columns[..., rows:] = lasso[..., None, None] * penalised.mT[:, None, :, : total - rows]
-    columns = columns.reshape(-1, width, total)
-    curvature = 2 * ridge[..., None, None] * (penalised.mT @ penalised)[:, None] + (noise.mT @ noise)[:, None]
-    curvature = curvature.reshape(-1, width, width)
-    unit = np.sqrt(np.vecdot(columns, columns) + diagonals(curvature))
-    diagonals(curvature)[unit == 0] = 1
-    unit[unit == 0] = 1
-    columns /= unit[..., None]
-    curvature /= unit[:, None] * unit[..., None]
-    low, high, softness = np.repeat(boxes, strengths, axis=0).T
-    targets, soft = np.zeros((2, len(unit), total))
-    targets[:, :rows], soft[:, :rows] = np.repeat(y, strengths, axis=0), softness[:, None]
-    box = np.ones((len(unit), 2, total))
-    box[:, 0, :rows], box[:, 1, :rows] = high[:, None], -low[:, None]
-    tolerance = _GAP * rows * np.minimum(high, -low) / (1 + softness)
-    return Programs(columns, targets, curvature, box, soft, tolerance), unit
+def _solve_ridge(batch: Batch) -> Floats:
+    """A ridge is blind to rotation, so directions that the data hardly reach can be left out."""
+    free, penalised = batch.free, batch.z[..., batch.free :]
+    sizes = lengths(penalised, 1)
+    rows, width = penalised.shape[1:]
+    if width < 16 or rows > 20 * width or sizes.max() > 1e4 * sizes.min():
+        return _solve_batch(batch)
+    _, values, directions = np.linalg.svd(penalised, full_matrices=False)
+    # A direction with singular value s could lower the objective by no more than s²·rows/ridge.
+    negligible = np.maximum(1e-11 * np.sqrt(batch.ridge.min(axis=1, keepdims=True)), 1e-15 * values[:, :1])
+    directions = directions[:, : max(1, (values > negligible).sum(axis=1).max())]
+    found = _solve_batch(replace(batch, z=np.concatenate([batch.z[..., :free], penalised @ directions.mT], axis=2)))
+    return np.concatenate([found[..., :free], found[..., free:] @ directions], axis=2)
 
 
-def _objectives(
-    z: Floats, y: Floats, boxes: Floats, free: int, weights: Floats, lasso: Floats, ridge: Floats
-) -> tuple[Floats, Floats]:
-    """The objective of each set of weights, and how much of it could be rounding."""
-    low, high, softness = boxes.T[..., None, None]
-    residual = y[:, None] - weights @ z.mT
-    a = np.clip(residual / softness, low, high) if softness.any() else np.where(residual > 0, high, low)
-    sizes = np.abs(weights)
-    penalty = lasso * sizes[..., free:].sum(axis=-1) + ridge * (sizes[..., free:] ** 2).sum(axis=-1)
-    values = np.vecdot(a, residual - softness * a / 2) + penalty
-    return values, EPSILON * (8 * values + np.matvec(sizes, np.abs(z).sum(axis=1)))
+def _solve_batch(batch: Batch) -> Floats:
+    count, rows, width = batch.z.shape
+    weights = np.zeros((*batch.lasso.shape, width))
+    left = np.ones(batch.lasso.shape, bool)
+    size = max(1, _batch_size(rows, width) // count)
+
+    def solve(change: Floats | None) -> None:
+        def some(strengths: Ints) -> None:
+            part = replace(batch, lasso=batch.lasso[:, strengths], ridge=batch.ridge[:, strengths])
+            weights[:, strengths], left[:, strengths] = _attempt(part, change)
+
+        strengths = np.flatnonzero(left.any(axis=0))
+        each(np.array_split(strengths, -(-len(strengths) // size)), some)
+
+    if width > max(0.7 * rows, 16) and batch.lasso.all():
+        # The quicker form loses digits on overlapping columns with a faint penalty; its gap shows when it has.
+        with np.errstate(all="ignore"):
+            solve(None)
+    if left.any():
+        solve(stacked([untangling(z, batch.free) for z in batch.z]))
+    return weights
+
+
+def _attempt(batch: Batch, change: Floats | None) -> tuple[Floats, Flags]:
+    """The weights, and which of them are in doubt. With no change of coordinates, the programs are solved by rows."""
+    programs = batch.by_rows() if change is None else batch.by_columns(change)
+    found = interior_point(programs)
+    shape = *batch.lasso.shape, batch.z.shape[2]
+    near, exact = ((v / programs.unit).reshape(shape) for v in (found.near, found.exact))
+    if change is not None:
+        near, exact = near @ change.mT, exact @ change.mT
+    zero = np.zeros(shape, bool)
+    if batch.lasso.any() and (penalised := shape[2] - batch.free) > 0:
+        at_elbow = found.elbow[:, -penalised:].reshape(*shape[:2], penalised)
+        rounded = np.abs(exact[..., batch.free :]) * lengths(batch.z[..., batch.free :], 1)[:, None] < 1e-13
+        zero[..., batch.free :] = (at_elbow | rounded) & (batch.lasso[..., None] > 0)
+    candidates = np.stack([np.where(zero, 0, exact), np.where(zero, 0, near), near])
+    values, rounding = batch.objectives(candidates)
+    allowed = 1e-9 * batch.typical_objective()
+    good = values <= values[-1] + rounding[-1] + allowed
+    weights = np.where(good[0, ..., None], candidates[0], np.where(good[1, ..., None], *candidates[1:]))
+    return weights, ~((found.gap.reshape(shape[:2]) <= 3 * allowed + rounding[-1]) & (good[0] | good[1]))

@@ -51,12 +51,12 @@ def squared_gap(z, y, weights, l1, l2):
     if l2:
         z, y = np.vstack([z, np.sqrt(l2) * np.eye(len(weights))]), np.append(y, 0 * weights)
     residual = y - z @ weights
-    active = weights != 0
-    size = np.linalg.norm(z[:, active], axis=0)
-    dual = residual
-    for _ in range(2 if active.any() else 0):
-        miss = l1 / 2 * np.sign(weights[active]) - dual @ z[:, active]
-        dual = dual + np.linalg.lstsq((z[:, active] / size).T, miss / size)[0]
+    signs, dual = np.sign(weights), residual
+    for _ in range(4):
+        active = z[:, signs != 0]
+        size = np.linalg.norm(active, axis=0)
+        dual = dual + np.linalg.lstsq((active / size).T, (l1 / 2 * signs[signs != 0] - dual @ active) / size)[0]
+        signs = np.where((signs == 0) & (np.abs(dual @ z) > l1 / 2), np.sign(dual @ z), signs)
     rounding = 4e-16 * np.linalg.norm(z, axis=0) * np.linalg.norm(dual)
     dual = dual / max(1, 2 * (np.abs(dual @ z) - rounding).max(initial=0) / l1) if l1 else dual
     return residual @ residual + penalty(weights, l1, 0) - (2 * dual @ y - dual @ dual)
