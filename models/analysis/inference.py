@@ -1,0 +1,140 @@
+"""Degrees of freedom, leave-one-out and error bars, each only where its formula holds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import stdtrit
+
+from models.arrays import Floats
+from models.fitting import Fit
+from models.losses import Squared
+from models.penalties import Shrinkage
+from models.solvers.ridge import decomposed
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    fit: Fit
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether fitted = hat matrix @ y for these features: squared error, with ridge or no penalty."""
+        recipe = self.fit.recipe
+        sparse = isinstance(recipe.penalty, Shrinkage) and recipe.penalty.absolute_share > 0
+        return isinstance(recipe.loss, Squared) and not sparse
+
+    @cached_property
+    def _smoother(self) -> tuple[Floats, Floats]:
+        """Orthonormal directions, and the share of y along each that the fit leaves in the residuals."""
+        design, penalty = self.fit.design, self.fit.recipe.penalty
+        directions, left_out = design.z[:, : design.free] / np.sqrt(len(design.z)), np.zeros(design.free)
+        if isinstance(penalty, Shrinkage):
+            z = design.z[:, design.free :]
+            if penalty.absolute_share:
+                z = z[:, self.fit.coefficients[design.free :] != 0]
+            left, strengths, _ = decomposed(z)
+            used = np.flatnonzero(strengths)[: len(z) - design.free]
+            ridge = penalty.lam * (1 - penalty.absolute_share)
+            directions = np.hstack([directions, left[:, used]])
+            left_out = np.append(left_out, ridge / (strengths[used] ** 2 + ridge))
+        return directions, left_out
+
+    @property
+    def df(self) -> float | None:
+        """Effective degrees of freedom, counting the intercept. For the lasso this is an unbiased estimate."""
+        if not isinstance(self.fit.recipe.loss, Squared):
+            return None if isinstance(self.fit.recipe.penalty, Shrinkage) else float(self.fit.design.free)
+        return float((1 - self._smoother[1]).sum())
+
+    @property
+    def leverage(self) -> Floats:
+        """The hat matrix's diagonal: how far each point pulls the least-squares fit toward itself."""
+        directions, left_out = self._smoother
+        return directions**2 @ (1 - left_out)
+
+    @property
+    def leave_one_out(self) -> Floats | None:
+        """Each point's residual when it is left out, with the features and their scaling held fixed."""
+        if not self.is_linear or self.fit.recipe.is_adaptive or len(self.fit.rows) < 2:
+            return None
+        directions, left_out = self._smoother
+        y = self.fit.rows.y - self.fit.design.offset
+        return loo_residuals(directions, left_out[None], y)[0]
+
+    @property
+    def no_error_bars(self) -> str | None:
+        """Why the formulas for error bars do not hold for this fit."""
+        recipe = self.fit.recipe
+        if not isinstance(recipe.loss, Squared):
+            return "Error bars have a formula for squared error only."
+        if isinstance(recipe.penalty, Shrinkage):
+            return "A penalty biases the fit, so the usual error bars do not hold."
+        if recipe.is_adaptive:
+            return "The terms were chosen to suit y, so the usual error bars would be too narrow."
+        if len(self.fit.rows) <= self.fit.design.free:
+            return "The fit has as many free weights as points, which leaves nothing to estimate the noise from."
+        return None
+
+    @cached_property
+    def sigma(self) -> float | None:
+        """The root of the unbiased estimate of the noise variance, RSS / (N - rank)."""
+        if self.no_error_bars:
+            return None
+        return float(np.sqrt(self.fit.total_loss / (len(self.fit.rows) - self.fit.design.free)))
+
+    @property
+    def covariance_root(self) -> Floats | None:
+        """R such that var[w] = R.T @ R. None too where the data do not decide every weight."""
+        if self.sigma is None or self.fit.is_minimum_norm:
+            return None
+        design = self.fit.design
+        return design.weights(np.eye(design.free)) * (self.sigma / np.sqrt(len(self.fit.rows)))
+
+    @property
+    def standard_errors(self) -> Floats | None:
+        root = self.covariance_root
+        return None if root is None else np.hypot.reduce(root, axis=0)
+
+    def half_widths(self, x: Floats, level: float) -> tuple[Floats, Floats] | None:
+        """Of the intervals for the mean at `x`, and for a new observation there. NaN where the data do not tell."""
+        if self.sigma is None:
+            return None
+        count, design = len(self.fit.rows), self.fit.design
+        with np.errstate(all="ignore"):
+            spread = np.square(design.z_at(x)).sum(axis=1) / count
+            if self.fit.is_minimum_norm:
+                spread[~self._decided(x)] = np.nan
+        size = self.sigma * stdtrit(count - design.free, (1 + level) / 2)
+        return size * np.sqrt(spread), size * np.sqrt(1 + spread)
+
+    def _decided(self, x: Floats) -> np.ndarray:
+        """Where every equally good set of weights predicts the same: the features are a mix of training rows'."""
+        design = self.fit.design
+        training = design.twin.training if design.twin else design.features(self.fit.rows.x)
+        loadings = design.z.T @ training / len(training)
+        columns = design.columns(x)
+        missed = np.abs(columns - design.z_at(x) @ loadings)
+        return (missed <= 1e-7 * (np.abs(columns) + np.abs(training).max(axis=0))).all(axis=1)
+
+
+def loo_residuals(directions: Floats, left_out: Floats, y: Floats) -> Floats:
+    """r / (1 - h) for each row of `left_out`, with both formed as sums so that nothing cancels.
+
+    NaN for a point that alone decides a weight: without it, its prediction is not defined.
+    """
+    along = y @ directions
+    outside, room = y - directions @ along, 1 - np.square(directions).sum(axis=1)
+    for row in np.flatnonzero(room < 1e-6):
+        away = -directions @ directions[row]
+        away[row] += 1
+        away -= directions @ (away @ directions)
+        room[row], outside[row] = (away @ away, away @ y) if away @ away > 1e-26 else (0.0, 0.0)
+    with np.errstate(all="ignore"):
+        return (outside + (left_out * along) @ directions.T) / (room + left_out @ np.square(directions).T)
+
+
+def median_interval(y: Floats) -> tuple[float, float]:
+    """Every constant between these two has the least absolute error."""
+    ordered = np.sort(y)
+    return float(ordered[(len(y) - 1) // 2]), float(ordered[len(y) // 2])

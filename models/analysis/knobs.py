@@ -1,0 +1,142 @@
+"""The settings that can be swept, and the values to try, anchored on the data."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from models.arrays import Floats
+from models.bases.base import MAX_FEATURES, Span
+from models.design import MAX_CELLS, Design, design_for
+from models.errors import Refusal
+from models.fitting import stages
+from models.losses import Quantile, Squared
+from models.penalties import Ridge, Shrinkage
+from models.recipe import Recipe
+from models.rows import Partition, Rows
+
+KnobName = Literal["size", "lam", "width", "points"]
+
+MOST_SIZES = 30
+LAMS = 41
+
+
+@dataclass(frozen=True, eq=False)
+class Knob:
+    name: KnobName
+    path: str  # of the parameter within the recipe; empty for the number of training points
+    label: str
+    values: Floats  # rising; whole numbers for a size
+    current: float
+    log: bool
+
+    @property
+    def whole(self) -> bool:
+        return self.name in ("size", "points")
+
+    def set(self, recipe: Recipe, value: float) -> Recipe:
+        return recipe.edited(self.path, round(value) if self.whole else float(value)) if self.path else recipe
+
+
+def size_path(recipe: Recipe) -> str | None:
+    if recipe.search.size_name:
+        return f"search.{recipe.search.size_name}"
+    return recipe.basis.size_name and f"basis.{recipe.basis.size_name}"
+
+
+def knob_names(recipe: Recipe) -> list[KnobName]:
+    has: dict[KnobName, object] = {"size": size_path(recipe), "width": hasattr(recipe.basis, "width")}
+    return [name for name, present in (has | {"lam": True, "points": True}).items() if present]
+
+
+def with_penalty(recipe: Recipe) -> Recipe:
+    """The recipe whose path is drawn: with no penalty on, ridge is previewed."""
+    return recipe if isinstance(recipe.penalty, Shrinkage) else recipe.edited("penalty", Ridge())
+
+
+def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:
+    """For "lam", the recipe must have a penalty."""
+    if name == "points":
+        pool = len(data.train) + len(data.spare)
+        return Knob(name, "", "Training points", _whole_steps(min(2, pool), pool), len(data.train), pool > 60)
+    if name == "lam":
+        low, high = lam_range(recipe, data.train)
+        current = recipe.value_at("penalty.lam")
+        return Knob(name, "penalty.lam", "λ", np.geomspace(min(low, current), max(high, current), LAMS), current, True)
+    path = "basis.width" if name == "width" else size_path(recipe)
+    assert path is not None
+    owner, field = path.split(".")
+    part, current = recipe.value_at(owner), recipe.value_at(path)
+    hints, label = part.hints(field), type(part).model_fields[field].title
+    if name == "width":
+        return Knob(
+            name, path, label, np.union1d(np.geomspace(hints["low"], hints["high"], 21), current), current, True
+        )
+    top = max(current, _largest_useful(recipe, path, hints["low"], hints["high"], hints["log"], data.train))
+    values = np.union1d(_whole_steps(hints["low"], top), current)
+    if hints["log"] and hints["low"] <= len(data.train) - 1 <= top:
+        values = np.union1d(values, len(data.train) - 1)  # the interpolation point, where test error peaks
+    return Knob(name, path, label, values, current, hints["log"] and hints["low"] > 0)
+
+
+def lam_range(recipe: Recipe, rows: Rows) -> tuple[float, float]:
+    """Powers of ten: from where the penalty barely acts to where it has flattened the fit."""
+    return lam_range_of(recipe, design_for(recipe, stages(recipe, rows)[-1].features, rows.x), rows.y)
+
+
+def lam_range_of(recipe: Recipe, design: Design, y: Floats) -> tuple[float, float]:
+    assert isinstance(recipe.penalty, Shrinkage)
+    loss, share, z = recipe.loss, recipe.penalty.absolute_share, design.z[:, design.free :]
+    y = y - design.offset
+    r = y - (y.mean() if isinstance(loss, Squared) else np.quantile(y, loss.tau if isinstance(loss, Quantile) else 0.5))
+    pull = loss.slope(r)
+    powers = np.linalg.eigvalsh(z.T @ z if len(z) > z.shape[1] else z @ z.T)
+    if not (powers.max(initial=0) > 0 and r @ r > 0):
+        return 1e-3, 1e3
+    weakest = powers[powers > 1e-13 * powers[-1]][0] / powers[-1]
+    stiffness = powers[-1] * (pull @ r) / (2 * r @ r)  # the loss's curvature along the strongest direction
+    low, high = stiffness * np.clip(weakest / 100, 1e-12, 1e-4), stiffness * 100
+    if share and (all_zero := np.abs(pull @ z).max() / share):
+        sparse_low = all_zero * np.clip(math.sqrt(weakest) / 100, 1e-7, 1e-3)
+        low, high = (sparse_low, all_zero) if share == 1 else (min(low, sparse_low), all_zero)
+    return _decades(low, high)
+
+
+def anchored_range(anchor: Literal["x", "y"], rows: Rows) -> tuple[float, float]:
+    """Powers of ten around the range of the first input, or of the target."""
+    length = Span.of(rows.y if anchor == "y" else rows.x[:, 0]).length if len(rows) else 1.0
+    return _decades(length / 100, length * (1 if anchor == "y" else 4))
+
+
+def _decades(low: float, high: float) -> tuple[float, float]:
+    first, last = np.clip(np.log10([max(low, 1e-300), max(high, 1e-300)]), -98, 98)
+    return float(f"1e{math.floor(first)}"), float(f"1e{math.floor(last) + 1}")
+
+
+def _whole_steps(low: int, high: int) -> Floats:
+    if high - low < MOST_SIZES:
+        return np.arange(low, high + 1.0)
+    return np.unique((np.geomspace(4, high - low + 4, MOST_SIZES) + low - 4).round())
+
+
+def _largest_useful(recipe: Recipe, path: str, low: int, high: int, log: bool, rows: Rows) -> int:
+    """Some way past the size at which there are as many weights as points, within the limits of size."""
+    if path.startswith("search."):
+        return high
+
+    def terms(size: int) -> float:
+        basis = recipe.edited(path, size).basis
+        try:
+            return math.inf if basis.obstacle(rows) else len(basis.place(sample))
+        except Refusal:
+            return math.inf
+
+    sample = rows[:: 1 + len(rows) // 500]
+    most = min(MAX_FEATURES, MAX_CELLS // len(rows), 30 * len(rows) if log else max(12, 1.5 * len(rows)))
+    if terms(high) <= most:
+        return high
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if terms(middle) <= most else (low, middle)
+    return low

@@ -1,0 +1,144 @@
+"""From features to the columns that a solver works on, and from its answer back to weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from models.arrays import EPSILON, Floats
+from models.bases.base import MAX_FEATURES
+from models.errors import Refusal
+from models.features import Features, Twin
+from models.part import LARGEST
+from models.penalties import Shrinkage
+from models.recipe import Recipe, Scaling
+
+MAX_CELLS = 30_000_000  # rows x features
+RANK_TOLERANCE = 1e-12  # directions this much weaker than the strongest are round-off
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The model c0 + (columns(x) - centre) @ (origin + transform @ c[1:]), with coefficients c on `z`.
+
+    With no penalty, z's columns are orthogonal with mean square 1, and there are as many as the rank.
+    With one, they are the scaled features, and the penalty falls on c[free:].
+    """
+
+    features: Features
+    twin: Twin | None  # stands in for the features as the columns
+    centre: Floats
+    transform: Floats
+    origin: Floats  # the weights that the penalty pulls toward
+    z: Floats  # on the training rows, the constant first
+    offset: Floats | float  # what `origin` predicts on the training rows
+    free: int
+
+    @property
+    def columns(self) -> Callable[[Floats], Floats]:
+        return self.twin.columns if self.twin else self.features
+
+    def z_at(self, x: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return _with_constant((self.columns(x) - self.centre) @ self.transform)
+
+    def predict(self, coefficients: Floats, x: Floats) -> Floats:
+        """`coefficients` may hold one model, or one a row; the result then has a row for each too."""
+        with np.errstate(all="ignore"):
+            return coefficients[..., :1] + self._slopes(coefficients) @ (self.columns(x) - self.centre).T
+
+    def on_columns(self, coefficients: Floats) -> Floats:
+        """The intercept and the weights on `columns`."""
+        slopes = self._slopes(coefficients)
+        return np.concatenate([coefficients[..., :1] - (slopes @ self.centre)[..., None], slopes], axis=-1)
+
+    def weights(self, coefficients: Floats) -> Floats:
+        """The intercept and the weights on the features, in the features' own units."""
+        on_columns = self.on_columns(coefficients)
+        with np.errstate(all="ignore"):
+            return on_columns @ self.twin.to_weights.T if self.twin else on_columns
+
+    def _slopes(self, coefficients: Floats) -> Floats:
+        return self.origin + coefficients[..., 1:] @ self.transform.T
+
+
+def design_for(recipe: Recipe, features: Features, x: Floats) -> Design:
+    check_size(len(features), len(x))
+    with np.errstate(all="ignore"):  # overflow is caught by value, with a message
+        if isinstance(recipe.penalty, Shrinkage):
+            return _scaled(features, x, recipe.scaling, recipe.penalty.toward)
+        return _orthogonal(features, x, recipe.scaling)
+
+
+def check_size(features: int, rows: int) -> None:
+    if features > MAX_FEATURES:
+        raise Refusal(f"This model has {features:,} terms, and the limit is {MAX_FEATURES:,}. Make it smaller.")
+    if features * rows > MAX_CELLS:
+        raise Refusal(f"{rows:,} rows × {features:,} terms is over the limit of {MAX_CELLS:,}. Use fewer of either.")
+
+
+def standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
+    """(z, centre, spread). A column that does not vary becomes zeros, with spread 1."""
+    largest = np.maximum(values.max(axis=0), -values.min(axis=0))
+    if not np.isfinite(largest).all():
+        raise Refusal("Some terms overflow on these inputs. Map x to [−1, 1], or use lower powers.")
+    unit = np.where(largest > 0, largest, 1.0)  # dividing first keeps the squares from overflowing
+    centre = values.mean(axis=0)
+    z = (values - centre) / unit
+    spread = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
+    varies = (spread > 16 * EPSILON) & (largest > 1 / LARGEST)
+    z *= np.where(varies, 1 / np.where(varies, spread, 1), 0)
+    return z, centre, np.where(varies, spread * unit, 1.0)
+
+
+def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float, ...]) -> Design:
+    z, centre, spread = standardised(features(x))
+    origin = np.zeros(len(features))
+    origin[: len(toward)] = toward[: len(features)]
+    offset = z @ (origin * spread) if origin.any() else 0.0
+    transform = np.diag(1 / spread)
+    if scaling == "none":
+        if spread.max(initial=0) > LARGEST:
+            raise Refusal("Some terms are too large to penalise unscaled. Standardise them, or map x to [−1, 1].")
+        z, transform = z * spread, np.eye(len(features))
+    elif scaling == "whitened":
+        # The symmetric root: of all whitenings, its columns stay closest to the features that name them.
+        left, strengths, right = _strong_directions(z)
+        z, transform = left @ right, (right.T / strengths) @ right / spread[:, None]
+    return Design(features, None, centre, transform, origin, _with_constant(z), offset, 1)
+
+
+def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
+    twin = features.twin(x)
+    z, centre, spread = standardised(twin.training if twin else features(x))
+    left, strengths, right = _strong_directions(z)
+    transform = right.T / strengths / spread[:, None]
+    if 0 < len(strengths) < len(features) and (twin or scaling == "none"):
+        # Many weights fit equally well. Take those of least norm, measured as a penalty would measure them.
+        units = np.ones(len(features)) if scaling == "none" else standardised(features(x))[2]
+        measure = units[:, None] * twin.to_weights[1:, 1:] if twin else np.diag(units)
+        transform = _least_norm(transform, linalg.null_space(right) / spread[:, None], measure)
+    origin = np.zeros(len(features))
+    return Design(features, twin, centre, transform, origin, _with_constant(left), 0.0, 1 + len(strengths))
+
+
+def _least_norm(transform: Floats, idle: Floats, measure: Floats) -> Floats:
+    """Add to each column of `transform` the mix of `idle` directions that makes `measure @ column` shortest."""
+    effect, target = measure @ idle, measure @ transform
+    if not (np.isfinite(effect).all() and np.isfinite(target).all()):
+        raise Refusal("Some terms overflow on these inputs. Map x to [−1, 1], or use lower powers.")
+    sizes = np.abs(effect).max(axis=0).clip(min=1 / LARGEST)
+    return transform - (idle / sizes) @ np.linalg.lstsq(effect / sizes, target, rcond=EPSILON)[0]
+
+
+def _strong_directions(z: Floats) -> tuple[Floats, Floats, Floats]:
+    """z = left @ diag(strengths) @ right, to within round-off; left's columns have mean square 1."""
+    left, strengths, right = np.linalg.svd(z, full_matrices=False)
+    rank = min(int((strengths > RANK_TOLERANCE * strengths.max(initial=0)).sum()), len(z) - 1)
+    root = np.sqrt(len(z))
+    return left[:, :rank] * root, strengths[:rank] / root, right[:rank]
+
+
+def _with_constant(z: Floats) -> Floats:
+    return np.column_stack([np.ones(len(z)), z])

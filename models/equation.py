@@ -1,0 +1,76 @@
+"""The fit as an equation, with as many digits as it takes to reproduce the curve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.arrays import Floats
+from models.features import Digits, Features
+from models.fitting import Fit
+from models.formula.spell import readable
+
+TOLERANCE = 1e-3  # of the curve's height: under a pixel
+SHORT = 8  # with more digits than this, a better-scaled spelling is preferred
+ALL_DIGITS = 17
+
+
+@dataclass(frozen=True)
+class Equation:
+    """In the language of models/formula: the sum of weight * formula, in which the constant's formula is ""."""
+
+    terms: list[tuple[str, str]]
+    definitions: dict[str, str]
+    exact: bool  # False where the terms cancel beyond what floating point can hold
+
+    def formula(self, most: int | None = None) -> str:
+        pieces = [f"{weight}*{formula}" if formula else weight for weight, formula in self.terms[:most]]
+        rest = "".join(f" - {each[1:]}" if each[0] == "-" else f" + {each}" for each in pieces[1:])
+        return pieces[0] + rest
+
+    def text(self, target: str, names: Sequence[str], most: int | None = None) -> str:
+        hidden = len(self.terms[most:]) if most else 0
+        maps = [readable(f"{name} = {formula}", names) for name, formula in self.definitions.items()]
+        more = f" + {hidden} more terms" if hidden else ""
+        return f"{target} = {readable(self.formula(most), names)}{more}" + f",  where {', '.join(maps)}" * bool(maps)
+
+
+def equation_of(fit: Fit, least_digits: int = 3) -> Equation:
+    x = _where_drawn(fit.rows.x)
+    curve = fit.predict(x)
+    x, curve = x[np.isfinite(curve)], curve[np.isfinite(curve)]
+    sizes = (np.ptp(fit.rows.y), np.abs(fit.rows.y).max(), 1.0)
+    height = next(size for size in sizes if size > 0)
+    allowed = TOLERANCE * np.maximum(height, np.abs(curve - fit.rows.y.mean()))
+    with np.errstate(all="ignore"):
+        for features, weights in _spellings(fit):
+            parts = np.abs(np.column_stack([np.ones(len(x)), features(x)]) * weights)
+            needed = np.ceil(np.log10(5 * (parts.sum(axis=1) / allowed).max(initial=1)))
+            if needed <= SHORT:
+                break
+    exact = bool(needed <= ALL_DIGITS)
+    count = max(int(needed), least_digits) if exact else ALL_DIGITS
+    # Constants inside a term get a digit more, since its slope magnifies their rounding.
+    inner = Digits(min(count + 1, ALL_DIGITS))
+    formulas = ["", *(term.formula for term in features.terms(inner))]
+    # Round-off of what should be zero is left out; an export keeps everything but true zeros.
+    matters = ~((parts / allowed[:, None]).max(axis=0, initial=0) < 1e-9) if least_digits < ALL_DIGITS else weights != 0
+    terms = [(Digits(count).number(weights[j]), formulas[j]) for j in np.flatnonzero(matters)]
+    return Equation(terms or [("0", "")], features.definitions(inner), exact)
+
+
+def _spellings(fit: Fit) -> list[tuple[Features, Floats]]:
+    twin = fit.design.twin
+    if not twin or not twin.spellings:
+        return [(fit.features, fit.weights)]
+    on_columns = fit.design.on_columns(fit.coefficients)
+    return [(features, to_weights @ on_columns) for features, to_weights in twin.spellings]
+
+
+def _where_drawn(x: Floats) -> Floats:
+    sample = x[:: 1 + len(x) // 200]
+    if x.shape[1] != 1:
+        return sample
+    low, high = x.min(), x.max()
+    margin = 0.1 * (high - low) or 1.0
+    return np.vstack([sample, np.linspace(low - margin, high + margin, 40)[:, None]])

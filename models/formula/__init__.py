@@ -1,0 +1,1 @@
+"""The small language in which users type terms and the product prints its equations."""

@@ -1,0 +1,5 @@
+"""The searches, in the order that the page offers them."""
+
+from models.searches.base import AllTerms
+
+AnySearch = AllTerms

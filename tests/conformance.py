@@ -1,0 +1,77 @@
+"""Translates the shared reference cases into the calls that the page makes. No mathematics or parsing lives here."""
+
+import numpy as np
+
+from models.analysis.inference import Inference
+from models.data.reader import read_table
+from models.design import design_for
+from models.fitting import fit
+from models.recipe import Recipe
+from models.rows import Rows
+from models.solvers.lasso import lasso_knots
+
+
+def recipe_of(params):
+    def part(kind, *names):
+        return {"kind": kind, **{name: params[name] for name in names if name in params}}
+
+    basis = part(params.get("basis", "linear"), "degree")
+    if basis["kind"] == "polynomial":
+        basis["mapped"] = False
+    if "knots" in params:
+        basis["positions"] = params["knots"]
+    return Recipe(
+        basis=basis,
+        loss=part(params.get("loss", "squared"), "tau", "delta"),
+        penalty=part(params.get("penalty", "none"), "lam", "mix"),
+        scaling="standardised" if params.get("standardize") else "none",
+    )
+
+
+def answers_of(model, params, test):
+    inference, at = Inference(model), np.array(params.get("at", []), float)
+
+    def interval(which):
+        half = inference.half_widths(at, params["level"])[which]
+        return np.column_stack([model.predict(at) - half, model.predict(at) + half])
+
+    return {
+        "weights": lambda: model.weights,
+        "stderr": lambda: inference.standard_errors,
+        "objective": lambda: model.objective,
+        "fitted": lambda: model.fitted,
+        "rss": lambda: model.residuals @ model.residuals,
+        "df": lambda: inference.df,
+        "sigma": lambda: inference.sigma,
+        "loo_mse": lambda: np.mean(inference.leave_one_out**2),
+        "test_mse": lambda: np.mean((test.y - model.predict(test.x)) ** 2),
+        "predicted": lambda: model.predict(at),
+        "confidence_interval": lambda: interval(0),
+        "prediction_interval": lambda: interval(1),
+    }
+
+
+def solve_fit(params, wanted, train, test):
+    answers = answers_of(fit(recipe_of(params), train), params, test)
+    return {key: answers[key]() for key in wanted}
+
+
+def solve_lasso_path(params, wanted, train, test):
+    recipe = recipe_of({**params, "penalty": "lasso"})
+    design = design_for(recipe, recipe.basis.place(train), train.x)
+    knots = lasso_knots(design.z[:, 1:], train.y - train.y.mean())
+    return {
+        "lams": knots.lams,
+        "path": design.weights(np.insert(knots.weights, 0, train.y.mean(), axis=1)),
+        "events": ["-+"[entered] + train.names[column] for column, entered in knots.events],
+    }
+
+
+def solve(kind, params, wanted, inputs, x, y, x_test, y_test):
+    names = tuple(inputs)
+    return globals()[f"solve_{kind}"](params, wanted, Rows.of(x, y, names), Rows.of(x_test, y_test, names))
+
+
+def read(name, content):
+    columns = read_table(name, content).table.columns
+    return {each.name: each.values * (np.nan if each.kind == "category" else 1) for each in columns}
