@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from heapq import nsmallest
+from operator import itemgetter
 
-from models.data.reader.cells import Cells, Row, extent, is_gap, shown
-from models.data.reader.limits import check_size
+from models.data.reader.cells import JOINT, Cells, Row, extent, is_gap, shape_of, shown
+from models.data.reader.limits import MAX_COLUMNS, check_size
 from models.data.reader.profile import Profile, is_rule
 from models.data.reader.reading import LeftOut
 from models.data.reader.totals import SUMMARY_HINT, is_sum_of, summary_kind
@@ -16,6 +16,7 @@ _PREVIEW_ROWS = 8
 _LISTED = 100
 _FOOT_ROWS = 40  # totals and notes are looked for more keenly among this many last rows
 _PACK_CELLS = 20_000
+_BATCH_ROWS = 200
 _DIGIT = re.compile(r"\d")
 TOTAL, NOTE = "a total or summary", "a note"
 
@@ -31,27 +32,26 @@ class Body:
         self.notes: list[str] = []
         self._profile, self._width, self._positional, self._keep_rows = profile, width, positional, keep_rows
         self._header = header.cells if header else None
-        self._uneven: list[Row] = []  # only the first is kept
+        self._label, self._probe = profile.used[0], max(profile.typed, default=0)  # the cells that betray odd rows
+        self._first_uneven: Row | None = None
         self._uneven_count = 0
         self._padded = 0
         self._second_table = False
 
     def read(self, rows: Iterator[Row], lines: int) -> None:
-        width, profile = self._width, self._profile
-        label, probe = profile.used[0], max(profile.typed, default=0)
-        pack_rows = max(_PACK_CELLS // width, 200)
+        pack_rows = max(_PACK_CELLS // self._width, 100)
         pending: list[Row] = []
-        for row in rows:
-            cells = row.cells
-            plain = len(cells) == width and _DIGIT.search(cells[probe]) and not SUMMARY_HINT.search(cells[label])
-            if (plain and cells != self._header and not self._second_table) or self._admit(row, pending):
-                pending.append(row)
-                if len(pending) >= pack_rows + _FOOT_ROWS:
-                    self._pack(pending[:pack_rows])
-                    del pending[:pack_rows]
-                    checkpoint(min(row.line / lines, 1), "Reading rows")
-            elif not row.line % 4096:
-                checkpoint(min(row.line / lines, 1), "Reading rows")
+        for batch in _batches(rows, self._width):
+            checkpoint(min(batch[0].line / lines, 1), "Reading rows")
+            if self._are_plain([row.cells for row in batch]):
+                pending += batch
+            else:
+                for row in batch:
+                    if self._is_plain(row.cells) or self._admit(row, pending):
+                        pending.append(row)
+            if len(pending) >= pack_rows + _FOOT_ROWS:
+                self._pack(pending[:-_FOOT_ROWS])
+                del pending[:-_FOOT_ROWS]
         if not self._keep_rows:
             self._trim_foot(pending)
         self._pack(pending)
@@ -59,10 +59,23 @@ class Body:
 
     def leave_out(self, row: Row, reason: str) -> None:
         self.left_out_count += 1
-        if len(self.left_out) < _LISTED or reason in (TOTAL, NOTE):
+        if len(self.left_out) < _LISTED:
             text = " | ".join(cell for cell in row.cells[:40] if cell.strip())
             self.left_out.append(LeftOut(row.line, shown(text, 120), reason))
-            del self.left_out[_LISTED:-_FOOT_ROWS]
+
+    def _is_plain(self, cells: list[str]) -> bool:
+        if self._second_table or len(cells) != self._width or cells == self._header:
+            return False
+        return bool(_DIGIT.search(cells[self._probe])) and not SUMMARY_HINT.search(cells[self._label])
+
+    def _are_plain(self, rows: list[list[str]]) -> bool:
+        """The same test on many rows at once, by their shapes."""
+        if self._second_table or set(map(len, rows)) != {self._width} or self._header in rows:
+            return False
+        probes, labels = (
+            set(shape_of(JOINT.join(map(itemgetter(place), rows))).split(JOINT)) for place in (self._probe, self._label)
+        )
+        return all("9" in shape for shape in probes) and not any(map(SUMMARY_HINT.search, labels))
 
     def _admit(self, row: Row, pending: list[Row]) -> bool:
         """Whether an unusual row is data. If so, it is brought to the table's width."""
@@ -102,8 +115,7 @@ class Body:
                 return NOTE
         if uneven:
             if fitting > misfitting:
-                self._uneven[1:] = []
-                self._uneven.append(row)
+                self._first_uneven = self._first_uneven or row
                 self._uneven_count += 1
             return f"{extent(cells)} cells where the table has {self._width}" if fitting else NOTE
         return None
@@ -125,7 +137,7 @@ class Body:
                 end = place
         while end > floor and self._is_footer(pending, end - 1):
             end -= 1
-        if end > floor and not self.count and is_sum_of(pending[end - 1], pending[: end - 1], profile):
+        if end > floor and is_sum_of(pending[end - 1], pending[: end - 1], self.columns, profile):
             end -= 1
         for place, row in enumerate(pending[end:]):
             summed = not place and profile.fits(row.cells)[0] and not profile.fits(row.cells)[1]
@@ -135,11 +147,11 @@ class Body:
     def _is_footer(self, pending: list[Row], place: int) -> bool:
         cells, profile = pending[place].cells, self._profile
         if not (kind := summary_kind(cells, profile)):
-            words = [cell for cell in cells if not is_gap(cell)]
-            lone = len(words) == len(profile.filled(cells)) == 1 < self._width
-            return not profile.fits(cells)[0] and lone
-        label = profile.filled(cells)[0]
-        if any(profile.filled(row.cells)[:1] == [label] for row in pending[:place]):  # a rating such as "average"
+            fitting, misfitting = profile.fits(cells)
+            lone = sum(not is_gap(cell) for cell in cells) == len(profile.filled(cells)) == 1 < self._width
+            return not fitting and (lone or (misfitting > 0 and len(profile.filled(cells)) < len(profile.used)))
+        label = profile.filled(cells)[:1]
+        if any(profile.filled(row.cells)[:1] == label for row in pending[:place]):  # a rating such as "average"
             return False
         neighbours = pending[place - 1 : place] + pending[place + 1 : place + 2]
         return kind != "name" or any(summary_kind(row.cells, profile) for row in neighbours)
@@ -154,9 +166,8 @@ class Body:
             column.add(cells)
 
     def _report(self) -> None:
-        self.left_out = nsmallest(_LISTED, self.left_out, key=lambda row: row.line)
-        if self._uneven_count > max(1, self.count / 5):
-            row = self._uneven[0]
+        self.left_out.sort(key=lambda row: row.line)
+        if (row := self._first_uneven) and self._uneven_count > max(1, self.count / 5):
             raise Refusal(
                 f"The rows are uneven: line {row.line:,} has {extent(row.cells)} cells where the table has "
                 f"{self._width}. Check the separator, quote the cells that hold it, and mark gaps with NA."
@@ -165,6 +176,18 @@ class Body:
             self.notes.append(f"Rows left out for having too many or too few cells: {self._uneven_count:,}.")
         if self._padded:
             self.notes.append(f"Rows that end early, whose last cells are read as gaps: {self._padded:,}.")
+
+
+def _batches(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
+    """Small enough to stay in the processor's cache, and cut short by a row far wider than the table."""
+    batch = []
+    for row in rows:
+        batch.append(row)
+        if len(batch) == _BATCH_ROWS or len(row.cells) > width + MAX_COLUMNS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def _all_gaps(cells: list[str], profile: Profile) -> bool:

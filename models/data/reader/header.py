@@ -43,6 +43,8 @@ def find_header(head: list[Row], profile: Profile, separator: Separator | None, 
     while start < first and (is_rule(head[start].cells) or _is_units(head[start].cells, profile)):
         start += 1
     header = Header(start, head[place], _names(head[place].cells, separator))
+    if options.header is None and profile.fits(head[place].cells)[0]:
+        header.notes.append(f"Line {head[place].line:,} is taken as the header, although it holds numbers.")
     if separator == "comma" and options.header is None and "." not in "".join(head[first].cells):
         _refuse_if_too_short(header, head[first])
     if len(header.names) == profile.width - 1:
@@ -135,8 +137,10 @@ def _is_units(cells: list[str], profile: Profile) -> bool:
 
 
 def _is_mixed_header(cells: list[str], profile: Profile) -> bool:
-    """Such as "wavelength, 10, 20": a word above a column of values."""
-    return profile.fits(cells)[1] > 0 and extent(cells) >= profile.width and not has_comment_sign(cells)
+    """Such as "wavelength, 10, 20": it starts with a word, and has one above a column of values."""
+    starts_with_value = kind_of(cells[0]) in ("number", "date")
+    whole = extent(cells) >= profile.width and not has_comment_sign(cells)
+    return whole and profile.fits(cells)[1] > 0 and not starts_with_value
 
 
 def _is_numbered_header(rows: list[Row], profile: Profile) -> bool:
@@ -160,7 +164,7 @@ def _is_partial_data(row: Row, profile: Profile) -> bool:
     if has_comment_sign(row.cells) or len(row.cells) < profile.width or is_rule(row.cells):
         return False
     fitting, misfitting = profile.fits(row.cells)
-    return fitting > 0 and not misfitting
+    return fitting > 0 and (not misfitting or extent(row.cells) == profile.width)
 
 
 def _names(cells: list[str], separator: Separator | None) -> list[str]:

@@ -7,7 +7,8 @@ MAX_BYTES = 200 * MEGABYTE
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 25_000_000
-MAX_LINES = 2 * MAX_ROWS + 10_000  # room for a blank line after every row
+LINES_AROUND_TABLE = 2_000  # titles, comments and notes
+MAX_LINES = 2 * MAX_ROWS + LINES_AROUND_TABLE  # room for a blank line after every row
 MAX_ROW_CHARACTERS = 1_000_000
 MAX_LEVELS = 1_000
 

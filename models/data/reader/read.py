@@ -12,6 +12,7 @@ from models.data.reader.formats import check_file, is_workbook
 from models.data.reader.head import take_head
 from models.data.reader.header import SPACED, find_header
 from models.data.reader.limits import check_size
+from models.data.reader.loose_words import with_names_joined
 from models.data.reader.options import ReadOptions, Separator
 from models.data.reader.profile import Profile, has_comment_sign, rows_with_values
 from models.data.reader.reading import Question, Reading
@@ -34,6 +35,8 @@ def read_table(name: str, content: bytes, options: ReadOptions = _AUTOMATIC) -> 
     text = decode(content)
     separator = find_separator(text, options)
     rows, lines = rows_of(text, separator), max(text.count("\n") or text.count("\r"), 1)
+    if separator == "spaces":
+        rows = with_names_joined(rows)
     del text  # so that it is freed with the last row, before the numbers take their room
     return _read_rows(rows, lines, separator, options)
 
@@ -69,8 +72,8 @@ def _read_sheet(sheet: Sheet, options: ReadOptions) -> Reading:
 
 
 def _read_rows(rows: Iterator[Row], lines: int, separator: Separator | None, options: ReadOptions) -> Reading:
-    if not (head := take_head(rows)):
-        raise Refusal("The table is empty.")
+    if not (head := take_head(rows)) or not any(cell.strip(",;|\t ") for row in head for cell in row.cells):
+        raise Refusal("The sheet is empty." if separator is None else "The file is empty.")
     check_size(0, max(extent(row.cells) for row in head if not has_comment_sign(row.cells) or row is head[-1]))
     if not (valued := rows_with_values(head)):
         if len(head) == 1:

@@ -3,13 +3,14 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from charset_normalizer import from_bytes
 
 from models.data.reader.cells import JOINT, STORED, Row
-from models.data.reader.limits import MAX_LINES, MAX_ROW_CHARACTERS, MAX_ROWS
+from models.data.reader.limits import LINES_AROUND_TABLE, MAX_LINES, MAX_ROW_CHARACTERS, MAX_ROWS
 from models.data.reader.options import Separator
+from models.data.reader.profile import kind_of
 from models.errors import Refusal
 
 DELIMITERS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
@@ -18,20 +19,31 @@ _FIELDS = {
     "aligned": re.compile(r'"((?:[^"]|"")*+)"(?![^ \t])|([^ \t]+(?: [^ \t]+)*)'),
 }
 _LINE_END = re.compile(r"\r+\n?|\n")
+_LINE_WITH_DIGIT = re.compile(r"[0-9][^\r\n]*")
 _CONTROL = re.compile("[\1-\10\16-\31\34-\37]")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 1 << 16
 
 
 def decode(content: bytes) -> str:
-    # At the default threshold, a short file with a few signs such as ° and £ counts as noise.
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # Sampling one character turns off the library's guess at what looks like prose, which rejects tables full of
+    # signs such as ° and garbles the minus sign. What remains is the first encoding in which the bytes are valid.
+    match = from_bytes(content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=10).best()
     text = str(match or "")
     start = text[:4096]
     if match is None or 3 * start.count("\0") > len(start) or 20 * len(_CONTROL.findall(start)) > len(start):
         raise Refusal("The file is not text in a known encoding, nor a workbook. Save it as CSV in UTF-8, or as .xlsx.")
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+    if _has_too_many_lines(text):
         raise Refusal(f"The file has too many lines: the limit is {MAX_ROWS:,} rows. Load a sample of it.")
     return text
+
+
+def _has_too_many_lines(text: str) -> bool:
+    """Refuses most long files at a glance. Those near the limit are counted row by row."""
+    lines, plainly_too_many = max(text.count("\n"), text.count("\r")), MAX_ROWS + LINES_AROUND_TABLE
+    if lines <= plainly_too_many or lines > MAX_LINES or '"' in text:  # a quoted cell may hold line ends
+        return lines > MAX_LINES
+    return next(islice(_LINE_WITH_DIGIT.finditer(text), plainly_too_many, None), None) is not None
 
 
 def rows_of(text: str, separator: Separator) -> Iterator[Row]:
@@ -78,11 +90,18 @@ def _split_quoted(line: str, number: int, delimiter: str, rest: Iterator[tuple[i
             return [_without_formula(cell) for cell in cells] if '="' in line else cells
         # The quote is still open. Strictness stops a stray one from swallowing the rows up to the next quote.
         lines = chain([line + "\n"], _continuation(rest))
-        return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        cells = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        if not any(_holds_rows(cell, delimiter, len(cells)) for cell in cells):
+            return cells
     except csv.Error:
-        raise Refusal(
-            f'A quote (") on line {number:,} is not closed, or its cell is far too long. Mend that line.'
-        ) from None
+        pass
+    raise Refusal(f'A quote (") on line {number:,} is not closed, or its cell is far too long. Mend that line.')
+
+
+def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
+    """Two stray quotes, such as ditto marks, pair up into one cell that holds the rows between them."""
+    inner = [line.split(delimiter) for line in cell.split("\n")[1:]]
+    return width > 1 and any(len(cells) == width and "number" in map(kind_of, cells) for cells in inner)
 
 
 def _without_formula(cell: str) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from models.data.reader.cells import Cells, Row
+from models.data.reader.cells import JOINT, Cells, Row
 from models.data.reader.numerals import MARKS, Numerals, value_of
 from models.data.reader.options import DecimalMark
 from models.data.reader.profile import Profile, kind_of
@@ -37,22 +37,28 @@ def summary_kind(cells: Sequence[str], profile: Profile) -> Literal["total", "st
     return None
 
 
-def is_sum_of(last: Row, rows: Sequence[Row], profile: Profile) -> bool:
-    """Whether each number in a row is the sum of its column, whatever the row's label."""
-    summed = [index for index in profile.typed if kind_of(last.cells[index]) == "number"][:5]
+def is_sum_of(last: Row, recent: Sequence[Row], earlier: Sequence[Cells], profile: Profile) -> bool:
+    """Whether the numbers in a row are the sums of their columns, whatever the row's label."""
+    summed = [index for index in profile.typed if kind_of(last.cells[index]) == "number"][-5:]
     unlabelled = len(profile.filled(last.cells)) < len(profile.used)
-    if len(rows) < 4 or len(summed) < (1 if unlabelled else 2):
+    if len(recent) < 4 or len(summed) < (1 if unlabelled else 2):
         return False
-    for mark in MARKS:
-        totals = (value_of(last.cells[index], mark) for index in summed)
-        columns = ([row.cells[index] for row in rows] for index in summed)
-        if all(_adds_up(total, column, mark) for total, column in zip(totals, columns, strict=True)):
-            return True
-    return False
+    return any(
+        all(_adds_up(last.cells[index], [row.cells[index] for row in recent], earlier[index], mark) for index in summed)
+        for mark in MARKS
+    )
 
 
-def _adds_up(total: float, column: list[str], mark: DecimalMark) -> bool:
+def _adds_up(cell: str, recent: list[str], earlier: Cells, mark: DecimalMark) -> bool:
+    total, values = value_of(cell, mark), _values([JOINT.join(recent)], mark)
+    if not abs(total) > max(map(abs, values), default=math.inf):  # spares nearly every table the full sum
+        return False
+    values += _values(earlier.packs, mark) if earlier.packs else []
+    return len(values) > 3 and math.isclose(total, sum(values), rel_tol=1e-6)
+
+
+def _values(packs: list[str], mark: DecimalMark) -> list[float]:
+    """Those that add something to a sum."""
     cells = Cells()
-    cells.add(column)
-    parts = [value for value in Numerals(cells).values(mark).tolist() if value and not math.isnan(value)]
-    return len(parts) > 3 and abs(total) > max(map(abs, parts)) and math.isclose(total, sum(parts), rel_tol=1e-6)
+    cells.packs = packs
+    return [value for value in Numerals(cells).values(mark).tolist() if value and not math.isnan(value)]

@@ -26,7 +26,6 @@ _UNREADABLE = (
     "The workbook cannot be read: it is damaged, has a password, or has cells too far apart to hold in memory. "
     "Copy the table to a new workbook, or save it as CSV."
 )
-_ROWS_AROUND_TABLE = 1_000
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def sheets_of(content: bytes, wanted: str | None) -> Generator[Sheet, None, None
             raise Refusal(f"The workbook has no sheet named '{wanted}'. Its sheets are: {', '.join(names)}.")
         for _ in names if wanted is None else [wanted]:
             about = _receive(output)
-            limits.check_size(about["height"] - _ROWS_AROUND_TABLE, about["width"], limits.MAX_SHEET_CELLS)
+            limits.check_size(about["height"] - limits.LINES_AROUND_TABLE, about["width"], limits.MAX_SHEET_CELLS)
             try:
                 percents = percent_cells(styled, about["name"]) if styled else {}
             except _DAMAGE:
