@@ -10,16 +10,18 @@ from models.arrays import Floats
 from models.bases.base import MAX_FEATURES, Span
 from models.design import MAX_CELLS, Design, design_for
 from models.errors import Refusal
-from models.fitting import stages
+from models.fitting import fit, stages
 from models.losses import Quantile, Squared
 from models.penalties import Ridge, Shrinkage
 from models.recipe import Recipe
 from models.rows import Partition, Rows
+from models.smoothing import sets_its_own_lam
 
 KnobName = Literal["size", "lam", "width", "points"]
 
 MOST_SIZES = 30
 LAMS = 41
+DEAR_LAMS = 11  # where each one repeats a search
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +64,9 @@ def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:
         return Knob(name, "", "Training points", _whole_steps(min(2, pool), pool), len(data.train), pool > 60)
     if name == "lam":
         low, high = lam_range(recipe, data.train)
-        current = recipe.value_at("penalty.lam")
-        return Knob(name, "penalty.lam", "λ", np.geomspace(min(low, current), max(high, current), LAMS), current, True)
+        current = (fit(recipe, data.train).recipe if sets_its_own_lam(recipe) else recipe).value_at("penalty.lam")
+        count = DEAR_LAMS if recipe.search.follows_penalty else LAMS
+        return Knob(name, "penalty.lam", "λ", np.geomspace(min(low, current), max(high, current), count), current, True)
     path = "basis.width" if name == "width" else size_path(recipe)
     assert path is not None
     owner, field = path.split(".")
@@ -73,6 +76,8 @@ def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:
         return Knob(
             name, path, label, np.union1d(np.geomspace(hints["low"], hints["high"], 21), current), current, True
         )
+    if owner == "search":
+        return Knob(name, path, label, np.union1d(recipe.search.sizes(recipe, data.train), current), current, False)
     top = max(current, _largest_useful(recipe, path, hints["low"], hints["high"], hints["log"], data.train))
     values = np.union1d(_whole_steps(hints["low"], top), current)
     if hints["log"] and hints["low"] <= len(data.train) - 1 <= top:
@@ -122,8 +127,6 @@ def _whole_steps(low: int, high: int) -> Floats:
 
 def _largest_useful(recipe: Recipe, path: str, low: int, high: int, log: bool, rows: Rows) -> int:
     """Some way past the size at which there are as many weights as points, within the limits of size."""
-    if path.startswith("search."):
-        return high
 
     def terms(size: int) -> float:
         basis = recipe.edited(path, size).basis
@@ -140,3 +143,12 @@ def _largest_useful(recipe: Recipe, path: str, low: int, high: int, log: bool, r
         middle = (low + high) // 2
         low, high = (middle, high) if terms(middle) <= most else (low, middle)
     return low
+
+
+def hand_ranges(best: Fit) -> Floats:
+    """For each weight, a round number that its slider reaches either side of zero, well past the best value."""
+    spreads = np.append(1.0, np.ptp(best.features(best.rows.x[:: 1 + len(best.rows) // 1000]), axis=0))
+    plausible = Span.of(best.rows.y).length / np.where(spreads > 0, spreads, 1)
+    reach = np.maximum(1.5 * np.abs(np.nan_to_num(best.weights)), plausible).clip(1e-98, 1e98)
+    unit = 10 ** np.floor(np.log10(reach))
+    return unit * np.array([2, 4, 10])[np.searchsorted([2, 4], reach / unit)]
