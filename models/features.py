@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models.arrays import Floats
+from models.formula.spell import readable
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Twin:
     training: Floats  # the columns on the training rows
     to_weights: Floats  # [1, columns] = [1, features] @ to_weights
     spellings: list[tuple["Features", Floats]] = field(default_factory=list)  # other ways to print, best first
+    rank: int | None = None  # set for orthogonal polynomials: so many have mean square 1 on the rows, the rest are zero
+    bends: Callable[[Floats], Floats] | None = None  # the second derivatives of a spline's columns
 
 
 class Features(ABC):
@@ -80,6 +83,13 @@ class Features(ABC):
     def positions(self) -> Floats:
         """The knots or centres along a single input."""
         return np.empty(0)
+
+
+def labels_of(features: Features, names: tuple[str, ...]) -> list[str]:
+    templates = [term.short or term.formula for term in features.terms(Digits())]
+    if len(names) == 1:  # "knot 2(x1)" need not say which input
+        templates = [each.removesuffix("(x1)") if each[-5:-4].isdigit() and " " in each else each for each in templates]
+    return [readable(each, names) for each in templates]
 
 
 @dataclass(frozen=True, eq=False)

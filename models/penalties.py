@@ -3,14 +3,17 @@
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import field_validator
 
 from models.arrays import Floats
-from models.bases.base import MAX_FEATURES, Bounded
+from models.bases.base import MAX_FEATURES, Basis, Bounded
 from models.part import Part, parameter
+from models.rows import Rows
 
 
-def lam_parameter(default: float) -> Any:
-    return parameter(default, "λ", "How strong the penalty is. Larger values give a stiffer fit.", anchor="lam")
+def lam_parameter(default: float, resets: str | None = None) -> Any:
+    about = "How strong the penalty is. Larger values give a stiffer fit."
+    return parameter(default, "λ", about, anchor="lam", resets=resets)
 
 
 class NoPenalty(Part):
@@ -70,4 +73,38 @@ class ElasticNet(Shrinkage):
         return self.mix
 
 
-AnyPenalty = NoPenalty | Ridge | Lasso | ElasticNet
+class Curvature(Shrinkage):
+    """Ridge in coordinates where Σv² is the integral of f″² over the training range."""
+
+    kind: Literal["curvature"] = "curvature"
+    title = "Curvature"
+    about = "λ ∫f″². Charges for bending, in the units of x. A straight line is free."
+
+    lam: float = lam_parameter(1e-3, resets="set_by")
+    set_by: Literal["lam", "df", "loo", "gcv"] = parameter(
+        "lam",
+        "Set by",
+        "Give λ itself or the degrees of freedom, or take the λ with the least leave-one-out or GCV error.",
+        options={"lam": "λ", "df": "Degrees of freedom", "loo": "Leave-one-out", "gcv": "GCV"},
+    )
+    df: float = parameter(
+        5.0, "Degrees of freedom", "How flexible the fit is; a line has 2.", low=1, high=400, log=True
+    )
+
+    @field_validator("set_by", mode="before")
+    @classmethod
+    def _by_hand_once_reset(cls, value: Any) -> Any:
+        return value or "lam"
+
+    def idle(self) -> set[str]:
+        return {"toward", "lam", "df"} - {self.set_by}
+
+    def obstacle(self, basis: Basis, rows: Rows) -> str | None:
+        if rows.inputs != 1:
+            return "The curvature penalty measures a curve in one input. Choose one, or use ridge."
+        if not basis.is_smooth:
+            return "Corners and jumps have no second derivative to penalise. Use a smooth basis, or ridge."
+        return None
+
+
+AnyPenalty = NoPenalty | Ridge | Lasso | ElasticNet | Curvature

@@ -8,7 +8,7 @@ from models.bases import AnyBasis
 from models.bases.polynomial import Polynomial
 from models.losses import AnyLoss, Squared
 from models.part import Part, parameter
-from models.penalties import AnyPenalty, NoPenalty
+from models.penalties import AnyPenalty, Curvature, NoPenalty
 from models.rows import Rows
 from models.searches import AnySearch
 from models.searches.base import AllTerms
@@ -32,12 +32,14 @@ class Recipe(Part):
     @property
     def is_adaptive(self) -> bool:
         """Whether the features depend on y, which voids the formulas for leave-one-out and error bars."""
-        return not isinstance(self.search, AllTerms)
+        return self.basis.is_adaptive or not isinstance(self.search, AllTerms)
 
 
 def obstacles(recipe: Recipe, rows: Rows) -> list[str]:
     """Why the recipe cannot be fitted to these rows: each is a fact of mathematics or a limit of size, with a fix."""
     if not len(rows):
         return ["There are no training points yet. Add one to get a fit."]
-    found = (recipe.basis.obstacle(rows), recipe.search.obstacle(recipe, rows))
+    found = [recipe.basis.obstacle(rows), recipe.search.obstacle(recipe, rows)]
+    if isinstance(recipe.penalty, Curvature):
+        found.append(recipe.penalty.obstacle(recipe.basis, rows))
     return [reason for reason in found if reason]

@@ -4,9 +4,11 @@ from models.bases.dictionary import Dictionary
 from models.bases.gaussians import Gaussians, Radial
 from models.bases.hidden_layer import HiddenLayer
 from models.bases.linear import Constant, Linear
+from models.bases.mars import Mars
 from models.bases.polynomial import Polynomial
 from models.bases.sigmoids import Sigmoids
 from models.bases.sines import Sines
+from models.bases.smoothing_spline import SmoothingSpline
 from models.bases.splines import NaturalSpline, Spline
 from models.bases.steps import Steps
 from models.bases.wavelets import Wavelets
@@ -22,7 +24,9 @@ AnyBasis = (
     | Steps
     | Spline
     | NaturalSpline
+    | SmoothingSpline
     | Radial
     | HiddenLayer
+    | Mars
     | Dictionary
 )

@@ -20,10 +20,22 @@ Bounded = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 
 class Basis(Part):
     size_name: ClassVar[str | None] = None  # the parameter that sets the number of features
+    is_adaptive: ClassVar[bool] = False  # whether placing it looks at y
+
+    @property
+    def is_smooth(self) -> bool:
+        """Whether its features have second derivatives."""
+        return True
+    nested: ClassVar[bool] = False  # on one input, a smaller size gives the leading features of a larger, on any rows
+    fixed: ClassVar[bool] = False  # the features are the same whatever the rows
 
     @abstractmethod
     def place(self, rows: Rows) -> Features:
         """The features, laid out on the training rows."""
+
+    def steps(self, rows: Rows) -> list[tuple[Features, str]]:
+        """The features on the way to their placing, each with a note on what just happened."""
+        return [(self.place(rows), "")]
 
     def obstacle(self, rows: Rows) -> str | None:
         """Why this basis cannot be placed on these rows, and what to do instead."""

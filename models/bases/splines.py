@@ -22,6 +22,10 @@ class Spline(Positioned, AdditiveBasis):
         3, "Pieces", "The degree of each piece.", options={1: "Linear", 2: "Quadratic", 3: "Cubic"}
     )
 
+    @property
+    def is_smooth(self) -> bool:
+        return self.degree > 1
+
     def along(self, column: int, values: Floats, alone: bool) -> Features:
         return TruncatedPowers(column, Span.of(values), self.spread(values, alone, ends=False), self.degree)
 
@@ -66,7 +70,10 @@ class Knotted(Features):
         def columns(at: Floats) -> Floats:
             return splines(self.u(at)[:, 0])
 
-        return Twin(columns, columns(x), np.column_stack([np.eye(len(self) + 1)[0], to_weights]))
+        def bends(at: Floats) -> Floats:
+            return splines.bends(self.u(at)[:, 0]) / self.span.half**2
+
+        return Twin(columns, columns(x), np.column_stack([np.eye(len(self) + 1)[0], to_weights]), bends=bends)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,10 @@ class Steps(Positioned, AdditiveBasis):
 
     count: int = count_parameter(3, "Knots", "How many jumps there are.", low=0)
 
+    @property
+    def is_smooth(self) -> bool:
+        return False
+
     def along(self, column: int, values: Floats, alone: bool) -> Features:
         return Jumps(column, self.spread(values, alone, ends=False), Span.of(values).length)
 

@@ -18,6 +18,7 @@ class Wavelets(AdditiveBasis):
     title = "Wavelets"
     about = "Little waves at several scales: wide ones for the outline, narrow ones for detail."
     size_name = "levels"
+    nested = True
 
     levels: int = parameter(3, "Levels", "Each level has twice the wavelets of the last, half as wide.", low=1, high=7)
     family: Literal["haar", "ricker"] = parameter(
@@ -26,6 +27,10 @@ class Wavelets(AdditiveBasis):
         "Haar wavelets are square; Ricker wavelets are smooth.",
         options={"haar": "Haar", "ricker": "Ricker"},
     )
+
+    @property
+    def is_smooth(self) -> bool:
+        return self.family != "haar"
 
     def along(self, column: int, values: Floats, alone: bool) -> Features:
         span = Span.of(values)

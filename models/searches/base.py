@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+import numpy as np
+
+from models.arrays import Floats
 from models.features import Features
 from models.part import Part
 from models.rows import Rows
@@ -23,10 +26,15 @@ class Stage:
 
 class Search(Part):
     size_name: ClassVar[str | None] = None  # when set, it replaces the basis's as the model's size
+    follows_penalty: ClassVar[bool] = False  # whether the features that it finds depend on λ
 
     @abstractmethod
     def stages(self, recipe: "Recipe", rows: Rows) -> Sequence[Stage]:
         """The way to the result, which is the last stage."""
+
+    def sizes(self, recipe: "Recipe", rows: Rows) -> Floats:
+        """The values of its size that are worth sweeping."""
+        return np.empty(0)
 
     def obstacle(self, recipe: "Recipe", rows: Rows) -> str | None:
         """Why this search cannot run, and what to do instead."""
@@ -39,4 +47,4 @@ class AllTerms(Search):
     about = "Use the basis as it is."
 
     def stages(self, recipe: "Recipe", rows: Rows) -> Sequence[Stage]:
-        return [Stage(recipe.basis.place(rows))]
+        return [Stage(*step) for step in recipe.basis.steps(rows)]

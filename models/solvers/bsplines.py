@@ -45,6 +45,9 @@ class BSplines:
         values[outside] += (u - inside)[outside, None] * self.spline(inside[outside], nu=1)
         return values
 
+    def bends(self, u: Floats) -> Floats:
+        return self.spline(np.clip(u, self.edges[0], self.edges[-1]) if self.straight_outside else u, nu=2)
+
     def first_piece(self) -> Floats:
         """Row p holds each function's coefficient on u^p, left of the first knot."""
         start, orders = self.edges[0], range(2 if self.straight_outside else self.spline.k + 1)

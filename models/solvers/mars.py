@@ -21,14 +21,14 @@ class Hinge(NamedTuple):
     knot: float
 
 
-Term = tuple[Hinge, ...]
+Product = tuple[Hinge, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class MarsPath:
     """`terms` leaves out the intercept, and sizes do not count it."""
 
-    terms: tuple[Term, ...]
+    terms: tuple[Product, ...]
     grown: tuple[int, ...]  # the size after each forward step, from 0
     pruned: tuple[Members, ...]  # the terms that backward deletion keeps, by size
     gcv: Floats  # of those, by size
@@ -38,11 +38,11 @@ class MarsPath:
         return int(self.gcv.argmin())
 
     @property
-    def chosen(self) -> tuple[Term, ...]:
+    def chosen(self) -> tuple[Product, ...]:
         return tuple(self.terms[index] for index in self.pruned[self.best_size])
 
 
-def term_values(terms: tuple[Term, ...], x: Floats) -> Floats:
+def term_values(terms: tuple[Product, ...], x: Floats) -> Floats:
     values = np.ones((len(terms), len(x)))
     for row, term in zip(values, terms, strict=True):
         for column, sign, knot in term:
@@ -95,14 +95,14 @@ def _unit(values: Floats) -> Floats:
     return values / peak / np.linalg.norm(values / peak)
 
 
-def _forward_pass(x: Floats, y: Floats, max_terms: int, max_degree: int) -> tuple[tuple[Term, ...], tuple[int, ...]]:
+def _forward_pass(x: Floats, y: Floats, max_terms: int, max_degree: int) -> tuple[tuple[Product, ...], tuple[int, ...]]:
     if max_terms < 2 or not x.size or np.ptp(y) <= 16 * EPSILON * np.abs(y).max():
         return (), (0,)
     count, inputs = x.shape
     span, candidates = _Span(count, max_terms), Candidates(x, _unit(y - y.mean()))
-    parents: list[Term] = []
-    fresh: dict[Term, Floats] = {(): np.ones(count)}
-    terms: list[Term] = []
+    parents: list[Product] = []
+    fresh: dict[Product, Floats] = {(): np.ones(count)}
+    terms: list[Product] = []
     grown = [0]
     while span.size < max_terms:
         allowed = np.ones((len(fresh), inputs), dtype=bool)
