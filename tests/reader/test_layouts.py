@@ -17,6 +17,8 @@ def read(text):
     ("text", "name", "values"),
     [
         ("x,y\n1,2\n", "y", [2]),
+        ("x;y\n1;12,-\n2;13,50\n3;4,5-\n", "y", [12, 13.5, -4.5]),
+        ("n,x,y\nA,1,2\nB,2,3\nC,3,5\nAll,6,10\n", "y", [2, 3, 5]),
         ("y\n1\n2\n", "y", [1, 2]),
         ("1,5;2,5\n3,5;4,5\n", "column 2", [2.5, 4.5]),
         ("1,NA\n2,\n3,4\n5,6\n", "column 2", [NAN, NAN, 4, 6]),
@@ -79,6 +81,8 @@ def test_values(text, name, values):
         ("x,y\n1,2\n2,4,5\n3,5\n4,6\n", "too many or too few cells"),
         ("x y z\n1 2 3\n2 4\n3 5 6\n", "too many or too few cells"),
         ("x,y,z\n1,2,3\n2,4\n3,5,6\n", "end early"),
+        ("Body mass Height\n1.5 2\n2.5 3\n", "more words than there are columns"),
+        ("n,x,y\nA,1,2\nB,2,3\nC,3,7\n,2,4\n", "Is it a summary"),
         ("x,y\n1,-999\n2,3\n", "-999"),
         ("x,y\n1,12%\n2,0.13\n", "% sign"),
         ("x;y\n1;1,234\n2;2,345\n", "is read as 1.234"),

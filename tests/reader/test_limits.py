@@ -39,7 +39,7 @@ FILES = {
     "columns": (lambda: (b"1," * limits.MAX_COLUMNS + b"1\n") * 50, "1,001 columns"),
     "cells": (lambda: (b"1," * 999 + b"1\n") * 26_000, "25,000,000 cells"),
     "one long line": (lambda: b"1," * 15_000_000, "line is too long"),
-    "wide lines": (lambda: (b"1 " * 400_000 + b"\n") * 20, "400,000 columns"),
+    "wide lines": (lambda: (b"1 " * 100_000 + b"\n") * 50, "100,000 columns"),
     "open quote": (lambda: b'x,y\n1,2\n3,"4\n' + b"5,6\n" * 900_000, "not closed"),
     "unpacked workbook": (packed_tight, "300 MB"),
     "sheet cells": (lambda: far_cell("ALL7000"), "5,000,000 cells"),

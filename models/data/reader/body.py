@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from models.data.reader.cells import JOINT, Cells, Row, extent, is_gap, shape_of, shown
 from models.data.reader.limits import MAX_COLUMNS, check_size
-from models.data.reader.profile import Profile, is_rule
+from models.data.reader.profile import Profile, is_rule, kind_of
 from models.data.reader.reading import LeftOut
 from models.data.reader.totals import SUMMARY_HINT, is_sum_of, summary_kind
 from models.errors import Refusal
@@ -15,7 +15,6 @@ from models.progress import checkpoint
 _PREVIEW_ROWS = 8
 _LISTED = 100
 _FOOT_ROWS = 40  # totals and notes are looked for more keenly among this many last rows
-_PACK_CELLS = 20_000
 _BATCH_ROWS = 200
 _DIGIT = re.compile(r"\d")
 TOTAL, NOTE = "a total or summary", "a note"
@@ -39,7 +38,6 @@ class Body:
         self._second_table = False
 
     def read(self, rows: Iterator[Row], lines: int) -> None:
-        pack_rows = max(_PACK_CELLS // self._width, 100)
         pending: list[Row] = []
         for batch in _batches(rows, self._width):
             checkpoint(min(batch[0].line / lines, 1), "Reading rows")
@@ -49,7 +47,7 @@ class Body:
                 for row in batch:
                     if self._is_plain(row.cells) or self._admit(row, pending):
                         pending.append(row)
-            if len(pending) >= pack_rows + _FOOT_ROWS:
+            if len(pending) > _FOOT_ROWS:
                 self._pack(pending[:-_FOOT_ROWS])
                 del pending[:-_FOOT_ROWS]
         if not self._keep_rows:
@@ -96,6 +94,8 @@ class Body:
             return "below the end of the table"
         if cells == self._header:
             return "the header again"
+        if len(cells) == self._width and kind_of(next(filter(None, cells))) == "number":
+            return None
         if profile.is_comment(cells):
             return "a comment"
         if len(cells) == self._width and not SUMMARY_HINT.search(cells[profile.used[0]]) and _all_gaps(cells, profile):
@@ -143,6 +143,9 @@ class Body:
             summed = not place and profile.fits(row.cells)[0] and not profile.fits(row.cells)[1]
             self.leave_out(row, TOTAL if summed or summary_kind(row.cells, profile) else NOTE)
         del pending[end:]
+        labels = [row.cells[self._label].strip() for row in pending]
+        if len(labels) > 2 and all(labels[:-1]) and not labels[-1]:
+            self.notes.append(f"Line {pending[-1].line:,} is read as data, but has no first cell. Is it a summary?")
 
     def _is_footer(self, pending: list[Row], place: int) -> bool:
         cells, profile = pending[place].cells, self._profile
@@ -179,7 +182,7 @@ class Body:
 
 
 def _batches(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
-    """Small enough to stay in the processor's cache, and cut short by a row far wider than the table."""
+    """Small enough not to wake the garbage collector, and cut short by a row far wider than the table."""
     batch = []
     for row in rows:
         batch.append(row)

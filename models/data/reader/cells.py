@@ -22,6 +22,7 @@ GAP_MARKS = frozenset(
 # Among words these are answers; among numbers they are gaps.
 NUMERIC_GAP_MARKS = GAP_MARKS | {"none", "nil", "nd", "unknown"}
 
+_PACK_CHARACTERS = 20_000
 _TO_NINES = bytes.maketrans(b"012345678", b"999999999")
 _FULL_WIDTH = re.compile("[！-～]")
 
@@ -45,7 +46,7 @@ def is_gap(cell: str) -> bool:
 
 
 def shown(cell: str, longest: int = 80) -> str:
-    text = " ".join(cell[: 4 * longest].replace(STORED, "").split())
+    text = " ".join(cell.strip()[: 4 * longest].replace(STORED, "").split())
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
@@ -65,17 +66,22 @@ class Cells:
             yield from pack.split(JOINT)
 
     def add(self, cells: Sequence[str]) -> None:
-        self.packs.append(JOINT.join(cells))
+        if self.packs and len(self.packs[-1]) < _PACK_CHARACTERS:
+            self.packs[-1] += JOINT + JOINT.join(cells)
+        else:
+            self.packs.append(JOINT.join(cells))
 
     def is_blank(self) -> bool:
         return not any(pack.replace(JOINT, "").strip() for pack in self.packs)
 
-    def sample(self, size: int = 1000) -> list[str]:
+    def sample(self, size: int = 300) -> list[str]:
         """Cells that are not gaps, from all along the column."""
         share = size // len(self.packs) + 1
         found: list[str] = []
         for pack in self.packs:
-            filled = [cell for cell in pack.split(JOINT, share)[:share] if not is_gap(cell)]
+            # A short column is sampled evenly; a long one at the start of each pack, which needs no full split.
+            cells = pack.split(JOINT) if share > 30 else pack.split(JOINT, share)[:share]
+            filled = [cell for cell in cells[:: len(cells) // share or 1] if not is_gap(cell)]
             found += filled or [cell for cell in dict.fromkeys(pack.split(JOINT)) if not is_gap(cell)][:share]
         return found
 

@@ -35,6 +35,11 @@ def find_header(head: list[Row], profile: Profile, separator: Separator | None, 
     if place is None:
         while first and _is_partial_data(head[first - 1], profile):
             first -= 1
+        above = head[first - 1] if first and options.header is None else None
+        if above and len(above.cells) > profile.width and not has_comment_sign(above.cells):
+            return Header(
+                first, notes=[f"Line {above.line:,} has more words than there are columns, so it names none."]
+            )
         return Header(first)
     if options.header == "none":
         return Header(first if has_comment_sign(head[place].cells) else place)
@@ -103,9 +108,9 @@ def _place(head: list[Row], first: int, profile: Profile, separator: Separator |
         below = best + 1
         grouped = below in counts and 2 * counts[below] > counts[best] and not _is_units(head[below].cells, profile)
         return below if grouped and len(profile.typed) > 1 else best
-    if first and _is_mixed_header(head[first - 1].cells, profile):
-        return first - 1
-    return None
+    if not first or (separator in SPACED and len(head[first - 1].cells) != profile.width):
+        return None
+    return first - 1 if _is_mixed_header(head[first - 1].cells, profile) else None
 
 
 def _is_last_comment(head: list[Row], place: int, first: int) -> bool:

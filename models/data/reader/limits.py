@@ -18,10 +18,18 @@ WORKBOOK_MEMORY_BYTES = 1_000 * MEGABYTE
 WORKBOOK_SECONDS = 120
 
 
-def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise Refusal(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Remove some columns.")
     if rows > MAX_ROWS:
         raise Refusal(f"The table has more than {MAX_ROWS:,} rows, which is the limit. Load a sample of it.")
-    if rows * columns > max_cells:
-        raise Refusal(f"The table has more than {max_cells:,} cells, which is the limit. Remove some rows or columns.")
+    if rows * columns > MAX_CELLS:
+        raise Refusal(f"The table has more than {MAX_CELLS:,} cells, which is the limit. Remove some rows or columns.")
+
+
+def check_sheet(name: str, height: int, width: int) -> None:
+    if height * width > MAX_SHEET_CELLS:
+        raise Refusal(
+            f"Sheet '{name}' spans more than {MAX_SHEET_CELLS:,} cells, which is the limit. Save the table as CSV."
+        )
+    check_size(height - LINES_AROUND_TABLE, width)

@@ -58,7 +58,8 @@ def numeral_of(shape: str) -> Numeral | None:
     if len(shape) > _LONGEST or not (found := _NUMERAL.fullmatch(shape)):
         return None
     before, digits, stored = found["before"], found["digits"], STORED in shape
-    around = before + found["after"] + found["end"]
+    after = found["after"].lstrip(_MINUS) if digits.endswith(MARKS) else found["after"]  # 12,- is twelve and no cents
+    around = before + after + found["end"]
     minuses = sum(map(around.count, _MINUS))
     if around.count("(") != around.count(")") or minuses + around.count("+") > 1:
         return None

@@ -41,7 +41,9 @@ def is_sum_of(last: Row, recent: Sequence[Row], earlier: Sequence[Cells], profil
     """Whether the numbers in a row are the sums of their columns, whatever the row's label."""
     summed = [index for index in profile.typed if kind_of(last.cells[index]) == "number"][-5:]
     unlabelled = len(profile.filled(last.cells)) < len(profile.used)
-    if len(recent) < 4 or len(summed) < (1 if unlabelled else 2):
+    # Small whole numbers add up by chance, so a row that looks like any other needs more evidence.
+    least_columns, least_rows = (1, 3) if unlabelled or summary_kind(last.cells, profile) else (2, 4)
+    if len(recent) < least_rows or len(summed) < least_columns:
         return False
     return any(
         all(_adds_up(last.cells[index], [row.cells[index] for row in recent], earlier[index], mark) for index in summed)
@@ -54,7 +56,7 @@ def _adds_up(cell: str, recent: list[str], earlier: Cells, mark: DecimalMark) ->
     if not abs(total) > max(map(abs, values), default=math.inf):  # spares nearly every table the full sum
         return False
     values += _values(earlier.packs, mark) if earlier.packs else []
-    return len(values) > 3 and math.isclose(total, sum(values), rel_tol=1e-6)
+    return len(values) > 2 and math.isclose(total, sum(values), rel_tol=1e-6)
 
 
 def _values(packs: list[str], mark: DecimalMark) -> list[float]:

@@ -47,7 +47,7 @@ def sheets_of(content: bytes, wanted: str | None) -> Generator[Sheet, None, None
             raise Refusal(f"The workbook has no sheet named '{wanted}'. Its sheets are: {', '.join(names)}.")
         for _ in names if wanted is None else [wanted]:
             about = _receive(output)
-            limits.check_size(about["height"] - limits.LINES_AROUND_TABLE, about["width"], limits.MAX_SHEET_CELLS)
+            limits.check_sheet(about["name"], about["height"], about["width"])
             try:
                 percents = percent_cells(styled, about["name"]) if styled else {}
             except _DAMAGE:
