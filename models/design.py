@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import linalg
 
 from models.arrays import EPSILON, Floats
 from models.bases.base import MAX_FEATURES
+from models.bases.roughness import roughness_root
 from models.errors import Refusal
 from models.features import Features, Twin
 from models.part import LARGEST
-from models.penalties import Shrinkage
+from models.penalties import Curvature, Shrinkage
 from models.recipe import Recipe, Scaling
+from models.solvers.ridge import Decomposition, decomposed, thin_svd
+from models.solvers.smoother import penalty_modes
 
 MAX_CELLS = 30_000_000  # rows x features
 RANK_TOLERANCE = 1e-12  # directions this much weaker than the strongest are round-off
@@ -38,6 +42,19 @@ class Design:
     @property
     def columns(self) -> Callable[[Floats], Floats]:
         return self.twin.columns if self.twin else self.features
+
+    @cached_property
+    def decomposition(self) -> Decomposition:
+        """Of the penalised columns. It serves the ridge at every λ, its degrees of freedom and leave-one-out."""
+        return decomposed(self.z[:, self.free :])
+
+    @cached_property
+    def spectrum(self) -> tuple[Floats, Floats]:
+        """Orthonormal directions, and their powers: ridge keeps the share power / (power + λ) of y along each."""
+        left, strengths, _ = self.decomposition
+        used = np.flatnonzero(strengths)[: len(self.z) - self.free]
+        directions = np.vstack([self.z[:, : self.free].T / np.sqrt(len(self.z)), left.T[used]]).T
+        return directions, np.append(np.full(self.free, np.inf), strengths[used] ** 2)
 
     def z_at(self, x: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -66,6 +83,8 @@ class Design:
 def design_for(recipe: Recipe, features: Features, x: Floats) -> Design:
     check_size(len(features), len(x))
     with np.errstate(all="ignore"):  # overflow is caught by value, with a message
+        if isinstance(recipe.penalty, Curvature):
+            return _curved(features, x)
         if isinstance(recipe.penalty, Shrinkage):
             return _scaled(features, x, recipe.scaling, recipe.penalty.toward)
         return _orthogonal(features, x, recipe.scaling)
@@ -80,12 +99,14 @@ def check_size(features: int, rows: int) -> None:
 
 def standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
     """(z, centre, spread). A column that does not vary becomes zeros, with spread 1."""
+    values = np.asfortranarray(values)  # sums down a column are several times quicker, and more accurate
     largest = np.maximum(values.max(axis=0), -values.min(axis=0))
     if not np.isfinite(largest).all():
         raise Refusal("Some terms overflow on these inputs. Map x to [−1, 1], or use lower powers.")
     unit = np.where(largest > 0, largest, 1.0)  # dividing first keeps the squares from overflowing
     centre = values.mean(axis=0)
-    z = (values - centre) / unit
+    z = values - centre
+    z /= unit
     spread = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
     varies = (spread > 16 * EPSILON) & (largest > 1 / LARGEST)
     z *= np.where(varies, 1 / np.where(varies, spread, 1), 0)
@@ -109,10 +130,24 @@ def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float
     return Design(features, None, centre, transform, origin, _with_constant(z), offset, 1)
 
 
-def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
+def _curved(features: Features, x: Floats) -> Design:
+    """The straight line, where the features hold one, and then modes of rising roughness."""
     twin = features.twin(x)
     z, centre, spread = standardised(twin.training if twin else features(x))
-    left, strengths, right = _strong_directions(z)
+    # A column that is flat on the points can still straighten the curve between them.
+    modes, lines = penalty_modes(z, roughness_root(features, twin, x) / spread)
+    origin = np.zeros(len(features))
+    return Design(features, twin, centre, modes / spread[:, None], origin, _with_constant(z @ modes), 0.0, 1 + lines)
+
+
+def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
+    twin = features.twin(x)
+    if twin is None or twin.rank is None:
+        z, centre, spread = standardised(twin.training if twin else features(x))
+        left, strengths, right = _strong_directions(z)
+    else:
+        centre, spread = np.zeros(len(features)), np.ones(len(features))
+        left, strengths, right = twin.training[:, : twin.rank], np.ones(twin.rank), np.eye(twin.rank, len(features))
     transform = right.T / strengths / spread[:, None]
     if 0 < len(strengths) < len(features) and (twin or scaling == "none"):
         # Many weights fit equally well. Take those of least norm, measured as a penalty would measure them.
@@ -134,11 +169,13 @@ def _least_norm(transform: Floats, idle: Floats, measure: Floats) -> Floats:
 
 def _strong_directions(z: Floats) -> tuple[Floats, Floats, Floats]:
     """z = left @ diag(strengths) @ right, to within round-off; left's columns have mean square 1."""
-    left, strengths, right = np.linalg.svd(z, full_matrices=False)
+    left, strengths, right = thin_svd(z)
     rank = min(int((strengths > RANK_TOLERANCE * strengths.max(initial=0)).sum()), len(z) - 1)
     root = np.sqrt(len(z))
     return left[:, :rank] * root, strengths[:rank] / root, right[:rank]
 
 
 def _with_constant(z: Floats) -> Floats:
-    return np.column_stack([np.ones(len(z)), z])
+    full = np.ones((len(z), 1 + z.shape[1]), order="F")
+    full[:, 1:] = z
+    return full

@@ -9,16 +9,17 @@ import numpy as np
 from models.arrays import Floats
 from models.design import Design, design_for
 from models.errors import Refusal
-from models.features import Digits, Features
-from models.formula.spell import readable
-from models.losses import Squared
+from models.features import Features, labels_of
+from models.losses import Box, Squared
 from models.penalties import Shrinkage
 from models.progress import checkpoint
 from models.recipe import Recipe, obstacles
 from models.rows import Rows
 from models.searches.base import Stage
+from models.smoothing import sets_its_own_lam, settled
+from models.solvers.batches import Problem
 from models.solvers.lasso import lasso_weights
-from models.solvers.ridge import ridge_weights
+from models.solvers.ridge import firm_ridge_weights, ridge_weights
 from models.solvers.robust import is_unique, robust_weights
 
 
@@ -87,13 +88,6 @@ class Fit:
         return self.design.predict(self.coefficients, x)
 
 
-def labels_of(features: Features, names: tuple[str, ...]) -> list[str]:
-    templates = [term.short or term.formula for term in features.terms(Digits())]
-    if len(names) == 1:  # "knot 2(x1)" need not say which input
-        templates = [each.removesuffix("(x1)") if each[-5:-4].isdigit() and " " in each else each for each in templates]
-    return [readable(each, names) for each in templates]
-
-
 def fit(recipe: Recipe, rows: Rows) -> Fit:
     return fit_features(recipe, stages(recipe, rows)[-1].features, rows)
 
@@ -108,6 +102,7 @@ def stages(recipe: Recipe, rows: Rows) -> Sequence[Stage]:
 def fit_features(recipe: Recipe, features: Features, rows: Rows) -> Fit:
     checkpoint()
     design = design_for(recipe, features, rows.x)
+    recipe = settled(recipe, design, rows.y)
     return Fit(recipe, rows, design, solve(recipe, design, rows.y)[0])
 
 
@@ -122,19 +117,56 @@ def fit_by_hand(best: Fit, weights: Floats) -> Fit:
 
 def solve(recipe: Recipe, design: Design, y: Floats, lams: Floats | None = None) -> Floats:
     """A row of coefficients for each of `lams`, which default to the recipe's own."""
-    z, y, free = design.z, y - design.offset, design.free
+    return solve_all(recipe, [(design, y)], lams)[0]
+
+
+def solve_all(recipe: Recipe, cases: Sequence[tuple[Design, Floats]], lams: Floats | None = None) -> list[Floats]:
+    """`solve` for several designs and their targets, which is quicker than one at a time."""
+    if lams is None and sets_its_own_lam(recipe):
+        return [solve(settled(recipe, design, y), design, y) for design, y in cases]
     l1, l2 = _strengths(recipe, lams)
     if not isinstance(recipe.loss, Squared):
-        root = np.sqrt(len(y)) if free == z.shape[1] else 1.0
-        return robust_weights([(z / root, y)], recipe.loss.box, free, l1, l2)[0] / root
-    # The free columns are orthogonal to all others, so they are solved on their own.
-    level = y.mean()
-    unpenalised = np.append(level, (y - level) @ z[:, 1:free] / len(y))
-    shrunk = np.empty((len(l1), 0))
-    if free < z.shape[1]:
-        rest = y - z[:, :free] @ unpenalised
-        shrunk = lasso_weights([(z[:, free:], rest)], l1, l2)[0] if l1.any() else ridge_weights(z[:, free:], rest, l2)
-    return np.hstack([np.tile(unpenalised, (len(l1), 1)), shrunk])
+        return _robust_coefficients(recipe.loss.box, cases, l1, l2)
+    unpenalised, problems = zip(*(penalised_problem(design, y) for design, y in cases), strict=True)
+    if not isinstance(recipe.penalty, Shrinkage):
+        return [each[None] for each in unpenalised]
+    if l1.any():
+        shrunk = list(lasso_weights(problems, l1, l2))
+    else:
+        shrunk = [_ridge(design, problem, l2) for (design, _), problem in zip(cases, problems, strict=True)]
+    return [
+        np.concatenate([head[None].repeat(len(l1), axis=0), tail[:, : z.shape[1]]], axis=1)
+        for head, tail, (z, _) in zip(unpenalised, shrunk, problems, strict=True)
+    ]
+
+
+def penalised_problem(design: Design, y: Floats) -> tuple[Floats, Problem]:
+    """Under squared loss: the free coefficients, and what they leave to the columns orthogonal to theirs."""
+    y, free = y - design.offset, design.z[:, 1 : design.free]
+    level = y.sum() / len(y)
+    rest = y - level
+    slopes = rest @ free / len(y)
+    return np.concatenate([[level], slopes]), (design.z[:, design.free :], rest - free @ slopes)
+
+
+def _ridge(design: Design, problem: Problem, lams: Floats) -> Floats:
+    quick = firm_ridge_weights(*problem, lams[0]) if len(lams) == 1 else None
+    return ridge_weights(design.decomposition, problem[1], lams) if quick is None else quick[None]
+
+
+def _robust_coefficients(box: Box, cases: Sequence[tuple[Design, Floats]], l1: Floats, l2: Floats) -> list[Floats]:
+    kinds: dict[int | None, list[int]] = {}
+    for index, (design, _) in enumerate(cases):
+        kinds.setdefault(design.free if design.free < design.z.shape[1] else None, []).append(index)
+    found = {}
+    for free, indices in kinds.items():
+        chosen = [cases[index] for index in indices]
+        roots = [1.0 if free else np.sqrt(len(y)) for _, y in chosen]  # with no penalty, columns must have length 1
+        problems = [(design.z / root, y - design.offset) for (design, y), root in zip(chosen, roots, strict=True)]
+        weights = robust_weights(problems, box, free or max(design.free for design, _ in chosen), l1, l2)
+        for index, each, (z, _), root in zip(indices, weights, problems, roots, strict=True):
+            found[index] = each[:, : z.shape[1]] / root
+    return [found[index] for index in range(len(cases))]
 
 
 def _strengths(recipe: Recipe, lams: Floats | None) -> tuple[Floats, Floats]:

@@ -14,6 +14,8 @@ def fold_of(ids: Ints, folds: int) -> Ints:
 
 def held_out(ids: Ints, folds: int) -> list[Flags]:
     """A mask for each fold that has points. With no more points than folds, each point is a fold."""
+    if folds < 2:
+        return []
     fold = ids.argsort().argsort() if len(ids) <= folds else fold_of(ids, folds)
     masks = [mask for k in range(folds) if (mask := fold == k).any()]
     return masks if len(masks) > 1 else []

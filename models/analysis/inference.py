@@ -1,16 +1,22 @@
 """Degrees of freedom, leave-one-out and error bars, each only where its formula holds."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import stdtrit
 
 from models.arrays import Floats
+from models.design import Design
 from models.fitting import Fit
 from models.losses import Squared
 from models.penalties import Shrinkage
-from models.solvers.ridge import decomposed
+from models.recipe import Recipe
+from models.rows import Rows
+from models.smoothing import settled
+from models.solvers import arnoldi
+from models.solvers.ridge import loo_by_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,25 +26,17 @@ class Inference:
     @property
     def is_linear(self) -> bool:
         """Whether fitted = hat matrix @ y for these features: squared error, with ridge or no penalty."""
-        recipe = self.fit.recipe
-        sparse = isinstance(recipe.penalty, Shrinkage) and recipe.penalty.absolute_share > 0
-        return isinstance(recipe.loss, Squared) and not sparse
+        return _is_linear(self.fit.recipe)
 
     @cached_property
     def _smoother(self) -> tuple[Floats, Floats]:
         """Orthonormal directions, and the share of y along each that the fit leaves in the residuals."""
         design, penalty = self.fit.design, self.fit.recipe.penalty
-        directions, left_out = design.z[:, : design.free] / np.sqrt(len(design.z)), np.zeros(design.free)
-        if isinstance(penalty, Shrinkage):
-            z = design.z[:, design.free :]
-            if penalty.absolute_share:
-                z = z[:, self.fit.coefficients[design.free :] != 0]
-            left, strengths, _ = decomposed(z)
-            used = np.flatnonzero(strengths)[: len(z) - design.free]
-            ridge = penalty.lam * (1 - penalty.absolute_share)
-            directions = np.hstack([directions, left[:, used]])
-            left_out = np.append(left_out, ridge / (strengths[used] ** 2 + ridge))
-        return directions, left_out
+        if isinstance(penalty, Shrinkage) and penalty.absolute_share:
+            kept = (self.fit.coefficients != 0) | (np.arange(design.z.shape[1]) < design.free)
+            design = replace(design, z=design.z[:, kept])
+        directions, left_out = _smoothers(self.fit.recipe, design, None)
+        return directions, left_out[0]
 
     @property
     def df(self) -> float | None:
@@ -56,11 +54,10 @@ class Inference:
     @property
     def leave_one_out(self) -> Floats | None:
         """Each point's residual when it is left out, with the features and their scaling held fixed."""
-        if not self.is_linear or self.fit.recipe.is_adaptive or len(self.fit.rows) < 2:
+        recipe, rows = self.fit.recipe, self.fit.rows
+        if not has_leave_one_out(recipe, rows):
             return None
-        directions, left_out = self._smoother
-        y = self.fit.rows.y - self.fit.design.offset
-        return loo_residuals(directions, left_out[None], y)[0]
+        return np.hstack(list(loo_blocks(recipe, self.fit.design, rows, None)))[0]
 
     @property
     def no_error_bars(self) -> str | None:
@@ -118,20 +115,31 @@ class Inference:
         return (missed <= 1e-7 * (np.abs(columns) + np.abs(training).max(axis=0))).all(axis=1)
 
 
-def loo_residuals(directions: Floats, left_out: Floats, y: Floats) -> Floats:
-    """r / (1 - h) for each row of `left_out`, with both formed as sums so that nothing cancels.
+def has_leave_one_out(recipe: Recipe, rows: Rows) -> bool:
+    return _is_linear(recipe) and not recipe.is_adaptive and len(rows) > 1
 
-    NaN for a point that alone decides a weight: without it, its prediction is not defined.
-    """
-    along = y @ directions
-    outside, room = y - directions @ along, 1 - np.square(directions).sum(axis=1)
-    for row in np.flatnonzero(room < 1e-6):
-        away = -directions @ directions[row]
-        away[row] += 1
-        away -= directions @ (away @ directions)
-        room[row], outside[row] = (away @ away, away @ y) if away @ away > 1e-26 else (0.0, 0.0)
-    with np.errstate(all="ignore"):
-        return (outside + (left_out * along) @ directions.T) / (room + left_out @ np.square(directions).T)
+
+def loo_blocks(recipe: Recipe, design: Design, rows: Rows, lams: Floats | None) -> Iterable[Floats]:
+    """Leave-one-out residuals, a row for each of `lams` (by default the recipe's own), some points at a time."""
+    if design.twin and design.twin.rank is not None:
+        values = np.vstack([design.z[:, 0], design.twin.training.T])
+        return [arnoldi.leave_one_out(rows.x[:, 0], rows.y, values, np.array([len(design.features)]))]
+    recipe = settled(recipe, design, rows.y) if lams is None else recipe
+    return loo_by_blocks(*_smoothers(recipe, design, lams), rows.y - design.offset)
+
+
+def _is_linear(recipe: Recipe) -> bool:
+    sparse = isinstance(recipe.penalty, Shrinkage) and recipe.penalty.absolute_share > 0
+    return isinstance(recipe.loss, Squared) and not sparse
+
+
+def _smoothers(recipe: Recipe, design: Design, lams: Floats | None) -> tuple[Floats, Floats]:
+    penalty, free = recipe.penalty, design.free
+    if not isinstance(penalty, Shrinkage):
+        return design.z[:, :free] / np.sqrt(len(design.z)), np.zeros((1, free))
+    ridge = penalty.strengths(np.array([penalty.lam]) if lams is None else lams)[1][:, None]
+    directions, powers = design.spectrum
+    return directions, ridge / (powers + ridge)
 
 
 def median_interval(y: Floats) -> tuple[float, float]:

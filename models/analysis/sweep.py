@@ -1,20 +1,30 @@
 """One recipe refitted along a knob: this gives the error curves, and for λ the coefficient paths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from models.analysis.degrees import all_degrees
+from models.analysis.factors import from_factors
 from models.analysis.folds import held_out, pooled
-from models.analysis.inference import Inference
+from models.analysis.inference import Inference, has_leave_one_out
 from models.analysis.knobs import Knob
+from models.analysis.refits import Job, along_lams, refitted
+from models.analysis.trials import Outcome, Trial
 from models.arrays import Floats
+from models.bases.polynomial import Polynomial
 from models.data.split import first_points
+from models.design import check_size, design_for
 from models.errors import Refusal
-from models.fitting import Fit, fit
-from models.losses import Loss
+from models.fitting import Fit, fit, labels_of
+from models.losses import Loss, Squared
+from models.penalties import Curvature, ElasticNet, Lasso, NoPenalty, Ridge, Shrinkage
 from models.progress import each
 from models.recipe import Recipe
 from models.rows import Partition, Rows
+from models.smoothing import smoother_of
+from models.solvers.batches import stacked
+from models.solvers.lasso import lasso_knots
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +49,108 @@ class Sweep:
     loo: Floats  # leave-one-out with the design held fixed, where it has a formula and was asked for
     weight_counts: Floats  # counting the intercept
     path: Path | None = None
+    gcv: Floats | None = None  # as an RMSE, along λ for squared loss with the curvature penalty
 
 
 def sweep(recipe: Recipe, knob: Knob, data: Partition, folds: int = 5, loo: bool = False) -> Sweep:
     """`folds=0` leaves cross-validation out."""
-    return plain_sweep(recipe, knob, data, folds, loo)
+    if knob.name == "points":
+        return _along_points(recipe, knob, data, folds, loo)
+    if not len(data.train) or (knob.name == "lam" and recipe.search.follows_penalty):
+        return plain_sweep(recipe, knob, data, folds, loo)
+    trials, path = Trial.all_of(data, folds), None
+    if knob.name == "lam":
+        outcomes, path = _along_lams(recipe, knob.values, trials, loo)
+    else:
+        outcomes = _nested(recipe, knob, trials, loo) or _one_by_one(recipe, knob, trials, loo)
+    train, test, validation, cv, cv_error, alone, counts = _scores(recipe.loss, trials, outcomes)
+    gcv = _gcv(recipe, data.train, knob.values) if knob.name == "lam" else None
+    return Sweep(knob, train, test, validation, cv, cv_error, alone, counts, path, gcv)
+
+
+def _gcv(recipe: Recipe, rows: Rows, lams: Floats) -> Floats | None:
+    if not (isinstance(recipe.penalty, Curvature) and has_leave_one_out(recipe, rows)):
+        return None
+    return np.sqrt(smoother_of(design_for(recipe, recipe.basis.place(rows), rows.x), rows.y).gcv(lams))
+
+
+def _path(recipe: Recipe, lams: Floats, weights: Floats, labels: list[str]) -> Path:
+    if isinstance(recipe.penalty, Curvature):  # it sees mixtures of the features, from the smoothest up
+        labels = [f"mode {index + 1}" for index in range(weights.shape[1])]
+    return Path(lams, weights, labels)
+
+
+def _along_lams(recipe: Recipe, lams: Floats, trials: list[Trial], loo: bool) -> tuple[list[Outcome], Path]:
+    penalty, rows = recipe.penalty, trials[0].train
+    assert isinstance(penalty, Shrinkage)
+    squared, simple = isinstance(recipe.loss, Squared), isinstance(penalty, Ridge | Lasso | ElasticNet)
+    fixed = simple and recipe.basis.fixed and recipe.scaling != "whitened" and not any(penalty.toward)
+    if squared and fixed and not recipe.is_adaptive and not (loo and has_leave_one_out(recipe, rows)):
+        outcomes, shrunk = from_factors(recipe, trials, lams)
+    else:
+        outcomes, shrunk = along_lams(recipe, trials, lams, loo)
+    weights = shrunk.weights
+    if squared and penalty.absolute_share == 1:
+        knots = lasso_knots(*shrunk.problem, lowest=lams[0])
+        within = knots.lams < lams[-1]
+        lams, first = np.unique(np.append(lams, knots.lams[within]), return_index=True)
+        weights = np.vstack([weights, knots.weights[within]])[first]
+    return outcomes, _path(recipe, lams, weights, labels_of(shrunk.features, rows.names))
+
+
+def _nested(recipe: Recipe, knob: Knob, trials: list[Trial], loo: bool) -> list[Outcome] | None:
+    """Every size from the largest one's design, where that is possible."""
+    rows, penalty = trials[0].train, recipe.penalty
+    if not (knob.name == "size" and recipe.basis.nested and rows.inputs == 1) or recipe.is_adaptive:
+        return None
+    if isinstance(recipe.basis, Polynomial) and isinstance(penalty, NoPenalty):
+        try:
+            check_size(round(knob.values[-1]), len(rows))
+            return all_degrees(recipe, trials, knob.values.astype(int), loo)
+        except Refusal:  # the lower degrees may still be allowed
+            return None
+    if not isinstance(penalty, Ridge | Lasso | ElasticNet) or recipe.scaling == "whitened" or any(penalty.toward):
+        return None
+    smaller = [len(knob.set(recipe, value).basis.place(rows[:1])) for value in knob.values[:-1]]
+    largest = knob.set(recipe, knob.values[-1])
+    found = refitted([Job(largest, trial, smaller) for trial in trials], loo)
+    return [outcome for outcome in found if outcome] if all(found) else None
+
+
+def _one_by_one(recipe: Recipe, knob: Knob, trials: list[Trial], loo: bool) -> list[Outcome]:
+    models = [knob.set(recipe, value) for value in knob.values]
+    found = refitted([Job(model, trial) for model in models for trial in trials], loo)
+    return [Outcome.joined(found[index :: len(trials)]) for index in range(len(trials))]
+
+
+def _along_points(recipe: Recipe, knob: Knob, data: Partition, folds: int, loo: bool) -> Sweep:
+    groups = [Trial.all_of(replace(data, train=first_points(data, round(value))), folds) for value in knob.values]
+    found = iter(refitted([Job(recipe, trial) for trials in groups for trial in trials], loo))
+    columns = [_scores(recipe.loss, trials, [Outcome.joined([next(found)]) for _ in trials]) for trials in groups]
+    train, test, validation, cv, cv_error, alone, counts = np.hstack(columns)
+    return Sweep(knob, train, test, validation, cv, cv_error, alone, counts)
+
+
+def _scores(loss: Loss, trials: list[Trial], outcomes: list[Outcome]) -> Floats:
+    """The rows of a Sweep. A value at which any trial was refused has no scores at all."""
+    whole, folds = outcomes[0], outcomes[1:]
+    table = np.full((7, len(whole.weight_counts)), np.nan)
+    for row, means in ((0, whole.train), (1, whole.scored[0]), (2, whole.scored[-1]), (5, whole.loo)):
+        if means is not None:
+            table[row] = loss.score(means)
+    if folds:
+        sizes = np.array([np.count_nonzero(trial.held) for trial in trials if trial.held is not None], float)
+        table[3:5] = pooled(loss, np.array([fold.scored[0] for fold in folds]), sizes)
+    table[6] = whole.weight_counts
+    table[:, np.isnan([outcome.weight_counts for outcome in outcomes]).any(axis=0)] = np.nan
+    return table
 
 
 def plain_sweep(recipe: Recipe, knob: Knob, data: Partition, folds: int = 5, loo: bool = False) -> Sweep:
     """The definition that every faster way must match: refit for each value, and again in each fold."""
     loss = recipe.loss
-    shrunk, labels = [], []
+    shrunk: list[Floats] = []
+    labels: list[str] = []
 
     def scores(value: float) -> list[float]:
         model = knob.set(recipe, value)
@@ -72,7 +173,7 @@ def plain_sweep(recipe: Recipe, knob: Knob, data: Partition, folds: int = 5, loo
         return [*loss.score(np.array(plain)), *cv, alone, len(best.features) + 1]  # type: ignore[list-item]
 
     train, test, validation, cv, cv_error, alone, counts = np.array(each(list(knob.values), scores, "Refitting")).T
-    path = Path(knob.values, np.array(shrunk), labels) if knob.name == "lam" else None
+    path = _path(recipe, knob.values, stacked(shrunk), labels) if knob.name == "lam" else None
     return Sweep(knob, train, test, validation, cv, cv_error, alone, counts, path)
 
 

@@ -21,13 +21,13 @@ Bounded = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 class Basis(Part):
     size_name: ClassVar[str | None] = None  # the parameter that sets the number of features
     is_adaptive: ClassVar[bool] = False  # whether placing it looks at y
+    nested: ClassVar[bool] = False  # on one input, a smaller size gives the leading features of a larger, on any rows
+    fixed: ClassVar[bool] = False  # the features are the same whatever the rows
 
     @property
     def is_smooth(self) -> bool:
         """Whether its features have second derivatives."""
         return True
-    nested: ClassVar[bool] = False  # on one input, a smaller size gives the leading features of a larger, on any rows
-    fixed: ClassVar[bool] = False  # the features are the same whatever the rows
 
     @abstractmethod
     def place(self, rows: Rows) -> Features:

@@ -19,6 +19,7 @@ class Dictionary(Basis):
     kind: Literal["dictionary"] = "dictionary"
     title = "Typed terms"
     about = "Any functions you like. The model stays linear in its weights."
+    fixed = True
 
     text: str = parameter(
         "x1, sin(6x1)",

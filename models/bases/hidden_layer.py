@@ -21,6 +21,7 @@ class HiddenLayer(Basis):
     title = "Hidden layer"
     about = "A neural network whose hidden weights are random. Only the output weights are fitted."
     size_name = "count"
+    nested = True
 
     count: int = parameter(6, "Units", "How many hidden units there are.", low=1, high=500, log=True)
     squash: Squash = parameter(

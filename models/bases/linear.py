@@ -11,6 +11,7 @@ class Constant(Basis):
     kind: Literal["constant"] = "constant"
     title = "Constant"
     about = "One number for every x: the mean under squared error, a median under absolute error."
+    fixed = True
 
     def place(self, rows: Rows) -> Features:
         return Inputs(())
@@ -20,6 +21,7 @@ class Linear(Basis):
     kind: Literal["linear"] = "linear"
     title = "Linear"
     about = "One weight for each input: a line, or a plane."
+    fixed = True
 
     def place(self, rows: Rows) -> Features:
         return Inputs(tuple(range(rows.inputs)))

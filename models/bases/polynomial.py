@@ -23,6 +23,7 @@ class Polynomial(Basis):
     title = "Polynomial"
     about = "Powers of x. Each extra degree allows one more bend."
     size_name = "degree"
+    nested = True
 
     degree: int = parameter(3, "Degree", "The highest power of x.", low=0, high=25)
     interactions: bool = parameter(
@@ -71,10 +72,10 @@ class Powers(Features):
     def __call__(self, x: Floats) -> Floats:
         products = np.ones((len(self), len(x)))
         for column, (span, exponents) in enumerate(zip(self.spans, self.exponents.T, strict=True)):
-            u, power = span.mapped(x[:, column]), np.ones(len(x))
-            for exponent in range(1, exponents.max(initial=0) + 1):
-                power = power * u
-                products[exponents == exponent] *= power
+            u, powers = span.mapped(x[:, column]), np.ones((exponents.max(initial=0) + 1, len(x)))
+            for exponent in range(1, len(powers)):
+                np.multiply(powers[exponent - 1], u, out=powers[exponent])
+            products *= powers[exponents]
         return products.T
 
     def __len__(self) -> int:
@@ -97,9 +98,16 @@ class Powers(Features):
         raw, mapped = replace(self, spans=(RAW,) * x.shape[1]), replace(self, spans=_spans(x))
         if x.shape[1] > 1:
             return Twin(mapped, mapped(x), mapped._in(self), [(each, mapped._in(each)) for each in (raw, mapped)])
-        orthogonal, training = Orthogonal.on(x[:, 0], len(self))
-        spellings = [(each, orthogonal.in_powers(each.spans[0].centre, each.spans[0].half)) for each in (raw, mapped)]
-        return Twin(orthogonal, training, spellings[self.spans != raw.spans][1], [*spellings])
+        orthogonal, values = Orthogonal.on([x[:, 0]], len(self))
+        frames = np.array([(each.spans[0].centre, each.spans[0].half) for each in (raw, mapped)])
+        powers = orthogonal.in_powers(*frames.T).mT
+        return Twin(
+            lambda at: orthogonal(at.T)[0, 1:].T,
+            values[0, 1:].T,
+            powers[int(self.spans != raw.spans)],
+            [(raw, powers[0]), (mapped, powers[1])],
+            rank=int(orthogonal.reach[0]),
+        )
 
     def _in(self, other: "Powers") -> Floats:
         """[1, self] = [1, other] @ result, by the binomial theorem on each input."""

@@ -16,6 +16,7 @@ class Sines(AdditiveBasis):
     title = "Sine waves"
     about = "Sines and cosines of rising frequency. The fit repeats itself after one period."
     size_name = "count"
+    nested = True
 
     count: int = parameter(2, "Waves", "How many frequencies there are; each has a sine and a cosine.", low=1, high=30)
     period: float = parameter(

@@ -94,7 +94,7 @@ class TruncatedPowers(Knotted):
 
     def twin(self, x: Floats) -> Twin | None:
         splines = BSplines.free(self.span.mapped(self.knots), self.degree)
-        return splines and self.twin_from(splines, np.vstack([splines.first_piece(), splines.jumps()]), x)
+        return self.twin_from(splines, np.vstack([splines.first_piece(), splines.jumps()]), x) if splines else None
 
 
 class NaturalCubics(Knotted):

@@ -1,78 +1,139 @@
-"""Polynomials that are orthogonal on the data, which stay accurate where raw powers lose every digit."""
+"""Polynomials that are orthogonal on the data, which stay accurate where raw powers lose every digit.
 
+Several sets of points, such as the folds of a cross-validation, are handled at once: the first axis counts the sets.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, Ints
+from models.progress import checkpoint
+from models.solvers.batches import blocks, in_batches, stacked
+from models.solvers.ridge import LEAST_ROOM
 
 
 @dataclass(frozen=True, eq=False)
 class Orthogonal:
-    """q_1 ... q_degree, where t q_k = sum_j recurrence[j, k] q_j and q_0 = 1.
+    """q_0 ... q_degree with mean square 1, where t q_k = sum_j recurrence[k, j] q_j and q_0 = 1.
 
-    Only as many exist as there are distinct x. The degrees above are multiples of the polynomial that
-    is zero at every x, so that they leave the fit at the data exactly alone.
+    Only as many exist as there are distinct x, up to degree `reach`. The degrees above are multiples of the
+    polynomial that is zero at every x, so that they leave the fit at the data exactly alone.
     """
 
-    centre: float
-    scale: float
+    centre: Floats
+    scale: Floats
     recurrence: Floats
-    roots: Floats  # the distinct t, when the degree exceeds their number
+    reach: Ints
+    roots: Floats  # the distinct t, where the degree exceeds the reach; otherwise NaN
     degree: int
 
     @classmethod
-    def on(cls, x: Floats, degree: int) -> tuple[Self, Floats]:
-        """The polynomials, and their values at `x`."""
-        # Centring on a middle point keeps the digits of a cluster when one point lies far from it.
-        centre = float(np.partition(x, len(x) // 2)[len(x) // 2])
-        scale = float(np.abs(x - centre).max()) or 1.0
-        t = (x - centre) / scale
-        distinct = _distinct(t, degree + 1)
-        reach = min(degree, len(distinct) - 1)
-        q, recurrence = np.zeros((degree + 1, len(x))), np.zeros((reach + 1, reach))
-        q[0] = 1
-        for k in range(reach):
-            fresh = t * q[k]
-            for _ in range(2):  # one pass of Gram-Schmidt is not enough
-                overlap = q[: k + 1] @ fresh / len(x)
-                fresh -= overlap @ q[: k + 1]
-                recurrence[: k + 1, k] += overlap
-            recurrence[k + 1, k] = np.sqrt(fresh @ fresh / len(x))
-            q[k + 1] = fresh / recurrence[k + 1, k]
-        return cls(centre, scale, recurrence, distinct if reach < degree else np.empty(0), degree), q[1:].T
+    def on(cls, sets: Sequence[Floats], degree: int) -> tuple[Self, Floats]:
+        """The polynomials, and their values (sets, degree + 1, points), with zeros past the end of a shorter set."""
+        centre, scale = np.empty((2, len(sets), 1))
+        reach, roots = np.empty(len(sets), int), np.full((len(sets), degree), np.nan)
+        for index, x in enumerate(sets):
+            centre[index], scale[index], distinct = _layout(x, degree + 1)
+            reach[index] = min(degree, len(distinct) - 1)
+            if reach[index] < degree:
+                roots[index, : len(distinct)] = distinct
+        t, top = (stacked(sets) - centre) / scale, reach.max()
+        sizes = np.array([[len(x)] for x in sets], float)
+        q, recurrence = np.zeros((len(sets), degree + 1, t.shape[1])), np.zeros((len(sets), top, top + 1))
+        q[:, 0] = np.arange(t.shape[1]) < sizes
+        alive = (np.arange(top)[:, None] < reach)[..., None]
+        for k in range(top):
+            checkpoint(k / top)
+            fresh = t * q[:, k]
+            # In exact arithmetic only the last two overlap; the pass over all of them removes the rounding.
+            for span in (slice(max(k - 1, 0), k + 1), slice(k + 1)):
+                overlap = np.matvec(q[:, span], fresh) / sizes
+                fresh -= np.vecmat(overlap, q[:, span])
+                recurrence[:, k, span] += overlap
+            length = np.where(alive[k], np.sqrt(np.vecdot(fresh, fresh)[:, None] / sizes + 1e-300), np.inf)
+            recurrence[:, k, k + 1 : k + 2] = length
+            np.multiply(fresh, 1 / length, out=q[:, k + 1])
+        return cls(centre, scale, recurrence, reach, roots[:, : top + 1], degree), q
 
     def __call__(self, x: Floats) -> Floats:
-        t = (x[:, 0] - self.centre) / self.scale
-        q = np.ones((self.degree + 1, len(t)))
-        reach = self.recurrence.shape[1]
-        for k in range(reach):
-            q[k + 1] = (t * q[k] - self.recurrence[: k + 1, k] @ q[: k + 1]) / self.recurrence[k + 1, k]
-        for k in range(reach, self.degree):
-            q[k + 1] = np.prod(t - self.roots[:, None], axis=0) if k == reach else t * q[k]
-        return q[1:].T
+        """The values (sets, degree + 1, points), for a row of points for each set."""
+        t = (x - self.centre) / self.scale
+        q = np.ones((len(t), self.degree + 1, t.shape[1]))
+        for k in range(self.recurrence.shape[1]):
+            q[:, k + 1] = self._next(k, t * q[:, k], q)
+        for index in np.flatnonzero(self.reach < self.degree):
+            above = q[index, self.reach[index] + 1 :]
+            above[0] = np.prod(t[index] - self.roots[index, : self.reach[index] + 1, None], axis=0)
+            above[1:] = t[index]
+            above.cumprod(axis=0, out=above)
+        return q
 
-    def in_powers(self, centre: float, scale: float) -> Floats:
-        """Column k holds q_k's coefficients on the powers of (x - centre)/scale."""
+    def in_powers(self, centre: Floats, scale: Floats) -> Floats:
+        """Row k of each set's matrix holds q_k's coefficients on the powers of (x - centre)/scale."""
         size = self.degree + 1
-        times_t = np.eye(size, k=-1) * (scale / self.scale) + np.eye(size) * ((centre - self.centre) / self.scale)
-        q = np.eye(size)
-        reach = self.recurrence.shape[1]
-        for k in range(reach):
-            q[k + 1] = (times_t @ q[k] - self.recurrence[: k + 1, k] @ q[: k + 1]) / self.recurrence[k + 1, k]
-        vanishing = q[0]
-        for root in self.roots:
-            vanishing = times_t @ vanishing - root * vanishing
-        for k in range(reach, self.degree):
-            q[k + 1], vanishing = vanishing, times_t @ vanishing
-        return q.T
+        slope, shift = scale[:, None] / self.scale, (centre[:, None] - self.centre) / self.scale
+        times_t = np.eye(size, k=1) * slope[..., None] + np.eye(size) * shift[..., None]
+        q = np.tile(np.eye(size), (len(times_t), 1, 1))
+        for k in range(self.recurrence.shape[1]):
+            q[:, k + 1] = self._next(k, np.vecmat(q[:, k], times_t), q)
+        if self.reach.min() < self.degree:
+            roots = np.zeros((len(q), self.degree))
+            roots[:, : self.roots.shape[1]] = np.nan_to_num(self.roots)
+            products = q.copy()
+            for k in range(self.degree):
+                products[:, k + 1] = np.vecmat(products[:, k], times_t) - roots[:, k, None] * products[:, k]
+            q = np.where((np.arange(size) > self.reach[:, None])[..., None], products, q)
+        return q
+
+    def _next(self, k: int, raised: Floats, q: Floats) -> Floats:
+        return (raised - np.vecmat(self.recurrence[:, k, : k + 1], q[:, : k + 1])) / self.recurrence[:, k, k + 1, None]
 
 
-def _distinct(t: Floats, enough: int) -> Floats:
-    """At least `enough` distinct values if there are so many, else all of them."""
-    for sample in (t[: 4 * enough], t):
-        found = np.unique(sample.round(15))
-        if len(found) >= enough:
+def _layout(x: Floats, enough: int) -> tuple[float, float, Floats]:
+    """A centre and a scale for t; and at least `enough` distinct t if there are so many, else all of them."""
+    ordered = np.sort(x)
+    # Centring on a middle point keeps the digits of a cluster when one point lies far from it.
+    centre = ordered[len(x) // 2]
+    scale = max(ordered[-1] - centre, centre - ordered[0]) or 1.0
+    for sample in (ordered[:: 1 + len(x) // (8 * enough)], ordered):
+        t = (sample - centre) / scale
+        apart = np.ones(len(t), bool)
+        apart[1:] = t[1:] - t[:-1] > 1e-15
+        if np.count_nonzero(apart) >= enough:
             break
-    return found
+    return centre, scale, t[apart]
+
+
+def projections(q: Floats, y: Floats) -> Floats:
+    """The least-squares coefficients of each set's y, which serve for every degree."""
+    sizes = q[:, 0].sum(axis=1, keepdims=True)
+    level = y.sum(axis=1, keepdims=True) / sizes
+    coefficients = np.matvec(q, y - level) / sizes
+    coefficients[:, :1] += level
+    return coefficients
+
+
+def leave_one_out(x: Floats, y: Floats, q: Floats, degrees: Ints) -> Floats:
+    """A row of leave-one-out residuals for each degree, given the orthogonal polynomials' values `q` at `x`.
+
+    A point with a leverage near 1 is refitted without. NaN where the other points do not decide its prediction.
+    """
+    within = (np.arange(len(q)) <= degrees[:, None]).astype(float)
+    coefficients, shares = within * projections(q[None], y[None]), within / len(y)
+    residuals, delicate = np.empty((len(degrees), len(y))), np.empty(len(y), bool)
+    with np.errstate(all="ignore"):
+        for block in blocks(len(y), len(q)):
+            room = 1 - shares @ np.square(q[:, block])
+            np.divide(y[block] - coefficients @ q[:, block], room, out=residuals[:, block])
+            delicate[block] = room[degrees.argmax()] < LEAST_ROOM
+        for rows in in_batches(np.flatnonzero(delicate), lambda _: q.size):
+            others = np.arange(len(y) - 1) + (np.arange(len(y) - 1) >= np.array(rows)[:, None])
+            refit, values = Orthogonal.on(list(x[others]), min(len(q), len(y)) - 1)
+            terms = projections(values, y[others]) * refit(x[rows, None])[..., 0]
+            missed = y[rows] - terms.cumsum(axis=1).T[np.minimum(degrees, refit.degree)]
+            alone = (x[others] != x[rows, None]).all(axis=1)
+            residuals[:, rows] = np.where((degrees[:, None] > refit.reach) & alone, np.nan, missed)
+    return residuals

@@ -1,6 +1,7 @@
 """Linear algebra on stacks of small problems, whose first axis counts the problems."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
@@ -8,17 +9,57 @@ from scipy.linalg import lapack
 from models.arrays import EPSILON, Floats
 
 Problem = tuple[Floats, Floats]
+Item = TypeVar("Item")
 
 # A column is known only to this share of its length. A ridge of that size keeps rounding from being fitted.
 COLUMN_NOISE = 1e-13
 TINY = 1e-150
+
+_CACHE_CELLS = 64_000
+_BATCH_CELLS = 2_000_000
+
+
+def blocks(rows: int, columns: int) -> Iterator[slice]:
+    """Runs of rows that fit the cache."""
+    size = max(64, _CACHE_CELLS // max(columns, 1))
+    return (slice(start, start + size) for start in range(0, rows, size))
+
+
+def in_batches(items: Iterable[Item], cells: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Small items go together, to share the cost of each NumPy call; large ones alone, to bound the memory."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += cells(item)
+        if total + cells(item) > _BATCH_CELLS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def alike(shapes: Mapping[int, tuple[int, ...]], capacity: Callable[[int, int], int]) -> list[list[int]]:
+    """Groups of problems with about the same (rows, columns), so that padding them to one shape wastes little."""
+    groups: list[list[int]] = []
+    room, least_rows, least_columns = 0, 0.0, 0.0
+    for index in sorted(shapes, key=lambda index: shapes[index][::-1], reverse=True):
+        rows, columns = shapes[index]
+        if room < 1 or rows < least_rows or columns < least_columns:
+            groups.append([])
+            room, least_rows, least_columns = capacity(rows, columns), 0.5 * rows - 50, 0.75 * columns - 6
+        groups[-1].append(index)
+        room -= 1
+    return groups
 
 
 def stacked(arrays: Sequence[Floats]) -> Floats:
     """The arrays in one block, padded with zeros to a common shape."""
     if len(arrays) == 1:
         return arrays[0][None]
-    block = np.zeros((len(arrays), *map(max, zip(*(array.shape for array in arrays), strict=True))))
+    shapes = {array.shape for array in arrays}
+    if len(shapes) == 1:
+        return np.array(arrays)
+    block = np.zeros((len(arrays), *map(max, zip(*shapes, strict=True))))
     for layer, array in zip(block, arrays, strict=True):
         layer[tuple(map(slice, array.shape))] = array
     return block

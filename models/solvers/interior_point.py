@@ -39,10 +39,10 @@ def interior_point(programs: Programs) -> Solutions:
     elbow &= (programs.softness > 0) | (residual**2 < 1e-8 * row_sizes)
     a = np.where(elbow, a, np.where(residual > 0, high, low))
     stiffness = elbow / (programs.softness + 1e-7 * row_sizes) + 1e-9
-    exact = v
+    exact, moves = v, programs.newton(stiffness)
     for _ in range(2):
         misfit = (programs.residual(exact) - programs.softness * a) * elbow
-        dv, da = programs.newton(stiffness, exact, a)(misfit)
+        dv, da = moves(programs.imbalance(exact, a), misfit)
         exact, a = exact + dv, a + da * elbow
     return Solutions(v, exact, elbow, gap)
 
@@ -53,7 +53,7 @@ def _follow_central_path(programs: Programs, row_sizes: Floats) -> tuple[Floats,
     v: Floats = np.zeros((count, width))
     a = np.zeros((count, rows))
     found = v.copy(), a.copy(), np.zeros((count, 2, rows))
-    v = programs.newton(np.ones((count, rows)), v, a)(programs.y)[0]
+    v = programs.newton(np.ones((count, rows)))(v, programs.y)[0]
     residual = programs.residual(v)
     distance = programs.box.copy()
     price = np.maximum(-_SIDES * residual[:, None], 0) + np.abs(residual).mean(axis=1)[:, None, None] + 1e-3
@@ -66,10 +66,10 @@ def _follow_central_path(programs: Programs, row_sizes: Floats) -> tuple[Floats,
         products = price * distance
         gap = products.sum(axis=(1, 2))
         barrier = price / distance
-        moves = programs.newton(1 / (give + barrier[:, 0] + barrier[:, 1]), v, a)
-        misfit = programs.residual(v) - programs.softness * a
+        moves = programs.newton(1 / (give + barrier[:, 0] + barrier[:, 1]))
+        imbalance, misfit = programs.imbalance(v, a), programs.residual(v) - programs.softness * a
         rates = _SIDES / distance
-        falling = moves(misfit)[1][:, None] * rates
+        falling = moves(imbalance, misfit)[1][:, None] * rates
         done = ~(gap > programs.tolerance) | (step == last)
         if done.any():
             for store, value in zip(found, (v, a, falling), strict=True):
@@ -84,7 +84,7 @@ def _follow_central_path(programs: Programs, row_sizes: Floats) -> tuple[Floats,
         # The second-order term misleads when the first-order step is short.
         aim = centre[:, None, None] / products + bend * np.minimum(3 * reach, 1)[:, None, None]
         push = aim * price
-        dv, da = moves(misfit - push[:, 0] + push[:, 1])
+        dv, da = moves(imbalance, misfit - push[:, 0] + push[:, 1])
         falling = da[:, None] * rates
         rising = aim - 1 - falling
         steepest = -np.minimum(falling, rising).min(axis=(1, 2))

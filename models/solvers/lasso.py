@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.arrays import EPSILON, Flags, Floats
-from models.progress import portion
+from models.progress import each, portion
 from models.solvers.active_set import active_set_weights
-from models.solvers.batches import Problem, compressed, lengths, stacked
+from models.solvers.batches import Problem, alike, compressed, lengths, stacked
 from models.solvers.elastic_net import elastic_net_path
 from models.solvers.homotopy import path_weights, pieces
 
@@ -28,11 +28,20 @@ class Knots:
 def lasso_weights(problems: Sequence[Problem], l1: Floats, l2: Floats) -> Floats:
     """Weights of shape (problems, strengths, columns). A problem with fewer columns is padded with zero weights."""
     small = [compressed(z, y) for z, y in problems]
-    z, y = stacked([z for z, _ in small]), stacked([y for _, y in small])
+    weights = np.zeros((len(small), len(l1), max(z.shape[1] for z, _ in small)))
+
+    def solve(group: list[int]) -> None:
+        z, y = (stacked(parts) for parts in zip(*(small[index] for index in group), strict=True))
+        weights[group, :, : z.shape[2]] = _solve_group(z, y, l1, l2)
+
+    shapes = {index: z.shape for index, (z, _) in enumerate(small) if z.size and len(l1)}
+    each(alike(shapes, lambda rows, columns: 600_000 // (rows * columns)), solve)
+    return weights
+
+
+def _solve_group(z: Floats, y: Floats, l1: Floats, l2: Floats) -> Floats:
     count, _, width = z.shape
     weights = np.zeros((count, len(l1), width))
-    if not (z.size and len(l1)):
-        return weights
     if count == len(l1) == 1 and (width <= 32 or not l2[0]):
         return active_set_weights(z[0], y[0], l1[0], l2[0], weights[0, 0])[None, None]
     # Whatever overflows in a proposal fails the check below.

@@ -12,10 +12,10 @@ from typing import Self
 import numpy as np
 from scipy.linalg import lapack
 
-from models.arrays import Flags, Floats
+from models.arrays import Flags, Floats, Ints
 from models.solvers.batches import COLUMN_NOISE, definite_solver, diagonals, lengths, triangular_factor
 
-Moves = Callable[[Floats], tuple[Floats, Floats]]
+Moves = Callable[[Floats, Floats], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,8 @@ class Programs(ABC):
         """Squared lengths."""
 
     @abstractmethod
-    def newton(self, stiffness: Floats, v: Floats, a: Floats) -> Moves:
-        """For a misfit q, the moves Δv and Δa = stiffness·(q - XΔv) that end the imbalance."""
+    def newton(self, stiffness: Floats) -> Moves:
+        """For an imbalance and a misfit q, the moves Δv and Δa = stiffness·(q - XΔv) that end the imbalance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +60,13 @@ class ColumnPrograms(Programs):
     def row_sizes(self) -> Floats:
         return np.einsum("bij,bij->bj", self.x, self.x)
 
-    def newton(self, stiffness: Floats, v: Floats, a: Floats) -> Moves:
+    def newton(self, stiffness: Floats) -> Moves:
         system = (self.x * stiffness[:, None]) @ self.x.mT
         system += self.curvature
         solve = definite_solver(system)
-        shrink = np.matvec(self.curvature, v)
 
-        def moves(misfit: Floats) -> tuple[Floats, Floats]:
-            dv = solve(np.matvec(self.x, a + stiffness * misfit) - shrink)
+        def moves(imbalance: Floats, misfit: Floats) -> tuple[Floats, Floats]:
+            dv = solve(imbalance + np.matvec(self.x, stiffness * misfit))
             return dv, stiffness * (misfit - np.vecmat(dv, self.x))
 
         return moves
@@ -89,7 +88,7 @@ class RowPrograms(Programs):
     def row_sizes(self) -> Floats:
         return np.hstack([np.einsum("bij,bij->bj", self.x, self.x), self.lasso**2])
 
-    def newton(self, stiffness: Floats, v: Floats, a: Floats) -> Moves:
+    def newton(self, stiffness: Floats) -> Moves:
         rows = self.x.shape[2]
         held = stiffness[:, rows:] * self.lasso
         firmness = held * self.lasso + self.curvature
@@ -98,9 +97,8 @@ class RowPrograms(Programs):
         system = self.x.mT @ (self.x * ease[..., None])
         diagonals(system)[:] += 1 / stiffness[:, :rows]
         solve = definite_solver(system)
-        imbalance = self.imbalance(v, a)
 
-        def moves(misfit: Floats) -> tuple[Floats, Floats]:
+        def moves(imbalance: Floats, misfit: Floats) -> tuple[Floats, Floats]:
             dv = ease * (imbalance + held * misfit[:, rows:])
             da = solve(misfit[:, :rows] - np.vecmat(dv, self.x))
             dv += ease * np.matvec(self.x, da)
@@ -135,6 +133,11 @@ class Batch:
     free: int
     lasso: Floats  # (problems, strengths)
     ridge: Floats
+
+    def only(self, problems: Ints, strengths: Ints) -> Self:
+        lasso, ridge = (each[problems][:, strengths] for each in (self.lasso, self.ridge))
+        z, y, boxes = (each if len(problems) == len(each) else each[problems] for each in (self.z, self.y, self.boxes))
+        return type(self)(z, y, boxes, self.free, lasso, ridge)
 
     def by_columns(self, change: Floats) -> ColumnPrograms:
         (count, rows, width), strengths = self.z.shape, self.lasso.shape[1]

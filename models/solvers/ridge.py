@@ -1,18 +1,96 @@
 """Ridge regression for any number of strengths from one singular value decomposition."""
 
+from collections.abc import Iterator
+
 import numpy as np
+from scipy.linalg import lapack
 
 from models.arrays import EPSILON, Floats
+from models.solvers.batches import COLUMN_NOISE, blocks, triangular_factor
+
+Decomposition = tuple[Floats, Floats, Floats]
+
+# Nearer than this to a leverage of 1, the difference 1 - h has lost too many digits.
+LEAST_ROOM = 1e-6
+ORTHOGONAL = 1e-6  # unit columns that overlap less than this are taken as they are
 
 
-def decomposed(z: Floats) -> tuple[Floats, Floats, Floats]:
+def thin_svd(z: Floats) -> Decomposition:
+    """A tall matrix with no weak direction takes its left vectors from a product, several times sooner."""
+    if len(z) > 200 + 4 * z.shape[1] > 200:
+        _, strengths, right = np.linalg.svd(triangular_factor(z))
+        if strengths[-1] > 1e-3 * strengths[0]:
+            return ((right / strengths[:, None]) @ z.T).T, strengths, right
+    return np.linalg.svd(z, full_matrices=False)
+
+
+def decomposed(z: Floats) -> Decomposition:
     """The thin SVD, with singular values that are only round-off set to zero."""
-    left, strengths, right = np.linalg.svd(z, full_matrices=False)
-    noise = 8 * EPSILON * (np.abs(right) @ np.linalg.norm(z, axis=0))
+    sizes = np.sqrt(np.einsum("ij,ij->j", z, z))
+    if len(z) >= len(sizes) > 0 and sizes.all() and _is_orthonormal(left := z / sizes):
+        order = np.argsort(-sizes)
+        return left[:, order], sizes[order], np.eye(len(sizes))[order]
+    graded = sizes.max(initial=0) > 1e4 * sizes[sizes > 0].min(initial=np.inf)
+    left, strengths, right = _jacobi_svd(z) if graded else thin_svd(z)
+    noise = (COLUMN_NOISE if graded else 8 * EPSILON) * (np.abs(right) @ sizes)
     return left, np.where(strengths > noise, strengths, 0.0), right
 
 
-def ridge_weights(z: Floats, y: Floats, lams: Floats) -> Floats:
-    """A row of weights for each of `lams`; `z` and `y` are centred."""
-    left, strengths, right = decomposed(z)
+def _is_orthonormal(columns: Floats) -> bool:
+    """Tried on one irregular vector. Whitened features and curvature's modes pass, and need no SVD."""
+    probe = 1.5 + np.cos(np.arange(columns.shape[1]) ** 2)
+    return bool(np.abs(columns @ probe @ columns - probe).max() < ORTHOGONAL)
+
+
+def _jacobi_svd(z: Floats) -> Decomposition:
+    """The usual SVD loses a small column in the rounding of a large one; this one does not."""
+    tall = len(z) >= z.shape[1]
+    values, left, right, scaling, *_ = lapack.dgejsv(z if tall else z.T, joba=2, jobr=0, jobp=0)
+    return (left if tall else right), values * (scaling[0] / scaling[1]), (right if tall else left).T
+
+
+def ridge_weights(decomposition: Decomposition, y: Floats, lams: Floats) -> Floats:
+    """A row of weights for each of `lams`, for centred columns and a centred `y`."""
+    left, strengths, right = decomposition
     return (strengths / (strengths**2 + lams[:, None]) * (y @ left)) @ right
+
+
+def firm_ridge_weights(z: Floats, y: Floats, lam: float) -> Floats | None:
+    """One fit by the quick normal equations. None unless `lam` makes them well conditioned."""
+    tall = len(z) >= z.shape[1]
+    system = z.T @ z if tall else z @ z.T
+    if not 0 < 1e-6 * system.trace() < lam:
+        return None
+    system.flat[:: len(system) + 1] += lam
+    solution = lapack.dposv(system.T, y @ z if tall else y, 1, 1)[1]
+    return solution if tall else solution @ z
+
+
+def loo_residuals(directions: Floats, left_out: Floats, y: Floats) -> Floats:
+    return np.hstack(list(loo_by_blocks(directions, left_out, y)))
+
+
+def loo_by_blocks(directions: Floats, left_out: Floats, y: Floats) -> Iterator[Floats]:
+    """r / (1 - h) for each row of `left_out`, a block of points at a time. Both are sums, so that nothing cancels.
+
+    `left_out` holds the share of y along each orthonormal direction that a fit leaves in its residuals.
+    NaN for a point that alone decides a weight: without it, its prediction is not defined.
+    """
+    along = y @ directions
+    outside, room = y - directions @ along, 1 - np.einsum("ij,ij->i", directions, directions)
+    if len(y) == len(along):
+        outside[:] = room[:] = 0
+    elif len(tight := np.flatnonzero(room < LEAST_ROOM)):
+        away = -directions[tight] @ directions.T
+        away[np.arange(len(tight)), tight] += 1
+        away -= (away @ directions) @ directions.T
+        sizes = np.vecdot(away, away)
+        room[tight], outside[tight] = np.where(sizes > 1e-26, [sizes, away @ y], 0)
+    kept = left_out * along
+    for block in blocks(len(y), len(left_out)):
+        residuals, rest = kept @ directions[block].T, left_out @ np.square(directions[block].T)
+        residuals += outside[block]
+        rest += room[block]
+        with np.errstate(all="ignore"):
+            residuals /= rest
+        yield residuals

@@ -11,7 +11,7 @@ import numpy as np
 
 from models.arrays import Flags, Floats, Ints
 from models.progress import each, portion
-from models.solvers.batches import Problem, lengths, stacked
+from models.solvers.batches import Problem, alike, lengths, stacked
 from models.solvers.interior_point import interior_point
 from models.solvers.programs import Batch, untangling
 from models.solvers.simplex import unique_vertex
@@ -41,6 +41,10 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
     weights = np.zeros((len(problems), len(l1), width))
     left = [index for index, (z, _) in enumerate(problems) if z.size and len(l1)]
     rows = max(len(y) for _, y in problems)
+    for index in [index for index in left if free >= width and len(set(problems[index][0].shape)) == 1]:
+        z, y = problems[index]
+        weights[index, :, : len(y)] = y @ z  # as many free weights as rows: the fit passes through them all
+        left.remove(index)
     if free >= width and not box[2] and (len(problems) == 1 or rows > _SIMPLEX_ROWS):
         with portion(0, 2):
             vertices = each(left, lambda index: unique_vertex(*problems[index], *box[:2]))
@@ -53,27 +57,26 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
         scaled = [_scaled(*problems[index], box, free) for index in group]
         found = _solve_group(scaled, free, l1, l2)
         weights[group, :, : found.shape[2]] = found
+        for index in group if free and not box[2] else []:
+            _centre_intercept(*problems[index], box, weights[index])
 
     if left:
-        each(_groups(problems, left, len(l1)), solve)
+        shapes = {index: problems[index][0].shape for index in left}
+        each(alike(shapes, lambda rows, width: _batch_size(rows, width) // len(l1)), solve)
     return weights
+
+
+def _centre_intercept(z: Floats, y: Floats, box: Box, weights: Floats) -> None:
+    """Where a whole interval of intercepts is best, as with the median of an even count, take its middle."""
+    share = len(y) * box[1] / (box[1] - box[0])
+    below = round(share)
+    if 0 < below < len(y) and abs(share - below) < 1e-9:
+        residuals = np.partition(y - weights[:, : z.shape[1]] @ z.T, (below - 1, below), axis=1)
+        weights[:, 0] += (residuals[:, below - 1] + residuals[:, below]) / (2 * z[0, 0])
 
 
 def _batch_size(rows: int, width: int) -> int:
     return max(1, _BATCH_ENTRIES // ((rows + width) * (min(rows, width) + 20)))
-
-
-def _groups(problems: Sequence[Problem], indices: list[int], strengths: int) -> list[list[int]]:
-    """Problems of about one width, few enough to stay in the cache together."""
-    groups: list[list[int]] = []
-    room = 0
-    for index in sorted(indices, key=lambda index: problems[index][0].shape[::-1], reverse=True):
-        if room < strengths:
-            groups.append([])
-            room = _batch_size(*problems[index][0].shape)
-        groups[-1].append(index)
-        room -= strengths
-    return groups
 
 
 def _scaled(z: Floats, y: Floats, box: Box, free: int) -> _Scaled:
@@ -117,31 +120,38 @@ def _solve_ridge(batch: Batch) -> Floats:
 
 
 def _solve_batch(batch: Batch) -> Floats:
-    count, rows, width = batch.z.shape
+    _, rows, width = batch.z.shape
     weights = np.zeros((*batch.lasso.shape, width))
-    left = np.ones(batch.lasso.shape, bool)
-    size = max(1, _batch_size(rows, width) // count)
+    doubted = np.ones(batch.lasso.shape, bool)
 
-    def solve(change: Floats | None) -> None:
-        def some(strengths: Ints) -> None:
-            part = replace(batch, lasso=batch.lasso[:, strengths], ridge=batch.ridge[:, strengths])
-            weights[:, strengths], left[:, strengths] = _attempt(part, change)
+    def attempt(by_rows: bool, strictness: float) -> None:
+        problems, strengths = np.flatnonzero(doubted.any(axis=1)), np.flatnonzero(doubted.any(axis=0))
+        change = None if by_rows else stacked([untangling(batch.z[at], batch.free) for at in problems])
 
-        strengths = np.flatnonzero(left.any(axis=0))
-        each(np.array_split(strengths, -(-len(strengths) // size)), some)
+        def some(part: Ints) -> None:
+            places = problems[:, None], part
+            found, doubts = _attempt(batch.only(problems, part), change, strictness)
+            weights[places] = np.where(doubted[places][..., None], found, weights[places])
+            doubted[places] &= doubts
+
+        size = max(1, _batch_size(rows, width) // len(problems))
+        each([strengths[start : start + size] for start in range(0, len(strengths), size)], some)
 
     if width > max(0.7 * rows, 16) and batch.lasso.all():
         # The quicker form loses digits on overlapping columns with a faint penalty; its gap shows when it has.
         with np.errstate(all="ignore"):
-            solve(None)
-    if left.any():
-        solve(stacked([untangling(z, batch.free) for z in batch.z]))
+            attempt(True, 1)
+    # A weight that is tiny but not zero is told apart only further along.
+    for strictness in (1, 1e4):
+        if doubted.any():
+            attempt(False, strictness)
     return weights
 
 
-def _attempt(batch: Batch, change: Floats | None) -> tuple[Floats, Flags]:
+def _attempt(batch: Batch, change: Floats | None, strictness: float) -> tuple[Floats, Flags]:
     """The weights, and which of them are in doubt. With no change of coordinates, the programs are solved by rows."""
     programs = batch.by_rows() if change is None else batch.by_columns(change)
+    programs = replace(programs, tolerance=programs.tolerance / strictness)
     found = interior_point(programs)
     shape = *batch.lasso.shape, batch.z.shape[2]
     near, exact = ((v / programs.unit).reshape(shape) for v in (found.near, found.exact))
@@ -157,4 +167,5 @@ def _attempt(batch: Batch, change: Floats | None) -> tuple[Floats, Flags]:
     allowed = 1e-9 * batch.typical_objective()
     good = values <= values[-1] + rounding[-1] + allowed
     weights = np.where(good[0, ..., None], candidates[0], np.where(good[1, ..., None], *candidates[1:]))
-    return weights, ~((found.gap.reshape(shape[:2]) <= 3 * allowed + rounding[-1]) & (good[0] | good[1]))
+    converged = found.gap.reshape(shape[:2]) <= 3 * allowed + rounding[-1]
+    return weights, ~((good[0] | good[1]) & (converged | (change is not None)))

@@ -51,7 +51,7 @@ def squared_gap(z, y, weights, l1, l2):
     if l2:
         z, y = np.vstack([z, np.sqrt(l2) * np.eye(len(weights))]), np.append(y, 0 * weights)
     residual = y - z @ weights
-    signs, dual = np.sign(weights), residual
+    signs, dual = np.sign(weights) if l1 else 1.0 * z.any(axis=0), residual
     for _ in range(4):
         active = z[:, signs != 0]
         size = np.linalg.norm(active, axis=0)

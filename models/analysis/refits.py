@@ -1,0 +1,103 @@
+"""The fast sweep that suits any recipe: each trial gets its own design, and all are solved together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from models.analysis.inference import has_leave_one_out, loo_blocks
+from models.analysis.trials import Outcome, Shrunk, Trial, mean_losses, summed_loss
+from models.arrays import Floats
+from models.design import Design, design_for
+from models.errors import Refusal
+from models.fitting import penalised_problem, solve_all, stages
+from models.progress import checkpoint, portion
+from models.recipe import Recipe
+from models.rows import Rows
+from models.solvers.batches import in_batches, stacked
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """With `smaller` recipes, whose features lead the recipe's own, one design serves them all."""
+
+    recipe: Recipe
+    trial: Trial
+    smaller: Sequence[int] = ()  # their numbers of features
+
+
+@dataclass(frozen=True, eq=False)
+class _Posed:
+    job: Job
+    rows: Rows
+    design: Design
+
+    def designs(self) -> list[Design]:
+        cut = [replace(self.design, z=self.design.z[:, : 1 + count]) for count in self.job.smaller]
+        return [*cut, self.design]
+
+
+def refitted(jobs: Sequence[Job], loo: bool) -> list[Outcome | None]:
+    """An outcome for each job, or None where it is refused. The jobs share their loss and penalty."""
+    outcomes: dict[Job, Outcome] = {}
+    for posed, coefficients in _solved(jobs, None):
+        outcomes[posed.job] = _outcome(posed, coefficients, None, loo)
+    return [outcomes.get(job) for job in jobs]
+
+
+def along_lams(recipe: Recipe, trials: Sequence[Trial], lams: Floats, loo: bool) -> tuple[list[Outcome], Shrunk]:
+    outcomes = []
+    for posed, coefficients in _solved([Job(recipe, trial) for trial in trials], lams):
+        outcomes.append(_outcome(posed, coefficients, lams, loo))
+        if posed.job.trial.held is None:
+            design = posed.design
+            problem = penalised_problem(design, posed.rows.y)[1]
+            shrunk = Shrunk(design.features, coefficients[:, design.free :], problem)
+    return outcomes, shrunk
+
+
+def _solved(jobs: Sequence[Job], lams: Floats | None) -> Iterator[tuple[_Posed, Floats]]:
+    """A row of coefficients for each λ or each size. Only as many designs are alive as fit a bounded memory."""
+    done = 0
+
+    def pose() -> Iterator[_Posed]:
+        for index, job in enumerate(jobs):
+            checkpoint(done / len(jobs), "Refitting")
+            rows = job.trial.train
+            try:
+                with portion(index if job.recipe.is_adaptive else done, len(jobs), "Refitting"):
+                    features = stages(job.recipe, rows)[-1].features
+                yield _Posed(job, rows, design_for(job.recipe, features, rows.x))
+            except Refusal:
+                if lams is not None:
+                    raise
+
+    for batch in in_batches(pose(), lambda posed: posed.design.z.size * (1 + len(posed.job.smaller))):
+        problems = [(design, posed.rows.y) for posed in batch for design in posed.designs()]
+        with portion(done // len(batch), max(1, len(jobs) // len(batch)), "Refitting"):
+            found = iter(solve_all(batch[0].job.recipe, problems, lams))
+        for posed in batch:
+            sizes = stacked([next(found) for _ in range(1 + len(posed.job.smaller))])
+            yield posed, sizes.reshape(-1, sizes.shape[2])
+        done += len(batch)
+
+
+def _outcome(posed: _Posed, coefficients: Floats, lams: Floats | None, loo: bool) -> Outcome:
+    recipe, design, rows, models = posed.job.recipe, posed.design, posed.rows, len(coefficients)
+
+    def score(held: Rows) -> Floats:
+        return mean_losses(recipe.loss, held.y, models, lambda block: design.predict(coefficients, held.x[block]))
+
+    scored = [score(held) for held in posed.job.trial.scored]
+    counts = np.ones(models) + np.array([*posed.job.smaller, len(design.features)])
+    if posed.job.trial.held is not None:
+        return Outcome(scored, counts)
+    train = mean_losses(recipe.loss, rows.y - design.offset, models, lambda block: coefficients @ design.z[block].T)
+    if not (loo and has_leave_one_out(recipe, rows)):
+        return Outcome(scored, counts, train)
+    with np.errstate(over="ignore"):
+        totals = [
+            sum(summed_loss(recipe.loss, block) for block in loo_blocks(recipe, each, rows, lams))
+            for each in posed.designs()
+        ]
+    return Outcome(scored, counts, train, np.hstack(totals) / len(rows))
