@@ -9,6 +9,7 @@ from models.fitting import fit
 from models.recipe import Recipe
 from models.rows import Rows
 from models.solvers.lasso import lasso_knots
+from models.solvers.mars import gcv
 
 
 def recipe_of(params):
@@ -65,6 +66,30 @@ def solve_lasso_path(params, wanted, train, test):
         "path": design.weights(np.insert(knots.weights, 0, train.y.mean(), axis=1)),
         "events": ["-+"[entered] + train.names[column] for column, entered in knots.events],
     }
+
+
+def solve_subset(params, wanted, train, test):
+    kind = params["method"].replace("exhaustive", "best_subset")
+    fits = [
+        fit(Recipe(basis={"kind": "linear"}, search={"kind": kind, "size": size}), train)
+        for size in range(train.inputs + 1)
+    ]
+    return {"members": [each.labels for each in fits], "rss_by_size": [each.total_loss for each in fits]}
+
+
+def solve_smoothing_spline(params, wanted, train, test):
+    penalty = {"kind": "curvature", "set_by": "df", "df": params["df"]}
+    model = fit(Recipe(basis={"kind": "smoothing_spline"}, penalty=penalty), train)
+    answers = answers_of(model, params, test) | {"lam": lambda: model.recipe.penalty.lam}
+    return {key: answers[key]() for key in wanted}
+
+
+def solve_mars(params, wanted, train, test):
+    cost, sizes = params["gcv_penalty"], {name: params[name] for name in ("max_terms", "max_degree")}
+    model = fit(Recipe(basis={"kind": "mars", "knot_cost": cost, **sizes}), train)
+    answers = answers_of(model, params, test)
+    answers["gcv"] = lambda: gcv(model.total_loss, len(model.features), len(train), cost)
+    return {key: answers[key]() for key in wanted}
 
 
 def solve(kind, params, wanted, inputs, x, y, x_test, y_test):

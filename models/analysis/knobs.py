@@ -10,7 +10,7 @@ from models.arrays import Floats
 from models.bases.base import MAX_FEATURES, Span
 from models.design import MAX_CELLS, Design, design_for
 from models.errors import Refusal
-from models.fitting import fit, stages
+from models.fitting import Fit, fit, stages
 from models.losses import Quantile, Squared
 from models.penalties import Ridge, Shrinkage
 from models.recipe import Recipe

@@ -22,7 +22,7 @@ class Mars(Basis):
     size_name = "max_terms"
     is_adaptive = True
 
-    max_terms: int = parameter(21, "Most terms", "Where adding stops, counting the constant.", low=1, high=101)
+    max_terms: int = parameter(21, "Most terms", "Where adding stops, counting the constant.", low=1, high=61)
     max_degree: int = parameter(
         2, "Hinges a term", "With several inputs, how many hinges may be multiplied together.", low=1, high=3
     )
@@ -60,7 +60,9 @@ class Hinges(Features):
         return [Term("*".join(self._formula(hinge, digits) for hinge in product)) for product in self.products]
 
     def _formula(self, hinge: Hinge, digits: Digits) -> str:
-        x, scale = f"x{hinge.column + 1}", self.spans[hinge.column].half
+        x, span = f"x{hinge.column + 1}", self.spans[hinge.column]
+        # A hinge that covers little of the data can be steep, so its knot needs more digits.
+        scale = max(span.half + hinge.sign * (span.centre - hinge.knot), 1e-9 * span.half)
         if hinge.sign > 0:
             return f"max(0, {digits.minus(x, hinge.knot, scale).strip('()')})"
         return f"max(0, {digits.position(hinge.knot, scale)} - {x})"

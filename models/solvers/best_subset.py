@@ -20,6 +20,7 @@ from models.solvers.subset_records import PERFECT, Records
 MAX_COLUMNS = 40
 BUDGET = 400_000  # nodes: a count and not a time, so that every machine gives the same answer
 MEMORY = 128 * 2**20  # bytes of waiting nodes
+SAME_SPAN = 1e-7
 CANCELLATION = 1e-8  # a length that shrinks below this share of itself has too few digits left to prune by
 
 
@@ -50,18 +51,20 @@ def best_subsets(x: Floats, y: Floats, budget: int = BUDGET, memory: int = MEMOR
 
     tree = Tree(records, budget, memory)
     sizes = np.arange(greedy.rank + 1)
-    proven = (sizes == 0) | (sizes == greedy.rank)
+    # Any subset that spans all the columns is as good as another, but nearly redundant ones leave a choice.
+    spanning = records.errors <= records.error(tuple(range(count))) * (1 + SAME_SPAN)
+    proven = (sizes == 0) | (spanning & (sizes == greedy.rank))
     if tree.search(~proven, budget * 3 // 4):
         proven[:] = True
     else:
-        for size in sizes[1:-1]:
+        for size in sizes[~proven]:
             if not tree.search(sizes == size, budget):
                 break
             proven[size] = True
         records.polish(1.0)
     proven |= records.errors <= PERFECT
     never_tried = max(2**count - tree.tried, 0)
-    rss = problem.total * records.errors
+    rss = problem.total * np.array([records.error(members, damped=False) for members in records.members])
     return BestSubsets(tuple(records.members), rss, greedy.redundant, tuple(proven.tolist()), never_tried)
 
 

@@ -9,10 +9,12 @@ from scipy.optimize import brentq
 
 from models.arrays import EPSILON, Floats
 from models.progress import checkpoint
-from models.solvers.ridge import loo_residuals
+from models.solvers.ridge import ORTHOGONAL, loo_residuals
+from models.solvers.stepwise import triangle_of
 
-ROUND_OFF = 1e-12
+ROUND_OFF = 1e-10
 STRAIGHT = 1e-9  # a mode with less than this share of its length in the penalty is the straight line
+FAINT = 0.01
 LIMIT = 1e8  # λ this far beyond the modes' own range acts as zero, or as infinity
 
 
@@ -28,9 +30,12 @@ def penalty_modes(z: Floats, root: Floats) -> tuple[Floats, int]:
     lengths = np.hypot(heights, balance * bends)
     lengths[lengths == 0] = 1.0
     z, root = z / lengths, root * (balance / lengths)
+    checkpoint(0.0, "Smoothing")
     modes, roughness = _by_eigenvalues(z, root) or _by_factorisation(z, root)
 
+    checkpoint(0.9, "Smoothing")
     values = z @ modes
+    _untangle(modes[:, ::-1], values[:, ::-1])
     seen = np.linalg.norm(values, axis=0) > ROUND_OFF
     modes, roughness, values = modes[:, seen], roughness[seen], values[:, seen]
     free = int(roughness.min(initial=1) < STRAIGHT)
@@ -42,6 +47,20 @@ def penalty_modes(z: Floats, root: Floats) -> tuple[Floats, int]:
     return modes * units / lengths[:, None], free
 
 
+def _untangle(modes: Floats, images: Floats) -> None:
+    """Round-off mixes others into the first modes, whose images are faint. Make those orthogonal to all, in place."""
+    squares = np.einsum("ij,ij->j", images, images)
+    count = int(np.append(squares >= FAINT**2, True).argmax())
+    if not 0 < count <= len(images):
+        return
+    overlaps = images[:, count:].T @ images[:, :count] / squares[count:, None].clip(min=FAINT**2)
+    for each in (modes, images):
+        each[:, :count] -= each[:, count:] @ overlaps
+    turn = np.linalg.svd(triangle_of(images[:, :count]))[2][::-1].T
+    for each in (modes, images):
+        each[:, :count] = each[:, :count] @ turn
+
+
 def _by_eigenvalues(z: Floats, root: Floats) -> tuple[Floats, Floats] | None:
     """The quick way. It squares the condition number, so its answer is checked, and None if it fails."""
     penalty = root.T @ root
@@ -50,11 +69,12 @@ def _by_eigenvalues(z: Floats, root: Floats) -> tuple[Floats, Floats] | None:
     except linalg.LinAlgError:
         return None
     bent = root @ modes
+    _untangle(modes, bent)
     roughness = np.linalg.norm(bent, axis=0)
     curved = slice(int(roughness.min(initial=1) < STRAIGHT), None)
     bent = bent[:, curved] / np.maximum(roughness[curved], EPSILON)
     probe = np.cos(np.arange(bent.shape[1]))
-    sound = np.abs(bent @ probe @ bent - probe).max(initial=0) < 1e-7 and np.abs(modes).max(initial=0) < 1e5
+    sound = np.abs(bent @ probe @ bent - probe).max(initial=0) < ORTHOGONAL and np.abs(modes).max(initial=0) < 1e5
     return (modes, roughness) if sound else None
 
 

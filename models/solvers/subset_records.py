@@ -22,9 +22,9 @@ class Records:
         self.members = list(seeds)
         self.errors = np.array([self.error(members) for members in seeds])
 
-    def error(self, members: Members) -> float:
+    def error(self, members: Members, damped: bool = True) -> float:
         both = np.column_stack([self.columns[:, list(members)], self.target])
-        return float(triangle_of(both)[-1, -1] ** 2)
+        return float(triangle_of(both if damped else both[: len(both) - self.columns.shape[1]])[-1, -1] ** 2)
 
     def offer(self, members: Members) -> bool:
         """Keep this subset if it beats the record for its size."""

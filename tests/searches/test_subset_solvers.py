@@ -120,3 +120,10 @@ def test_the_search_can_be_cancelled():
 def test_more_than_forty_columns_are_refused():
     with pytest.raises(Refusal, match="40"):
         best_subsets(*correlated(0, columns=41))
+
+
+def test_nearly_redundant_columns_still_get_the_best_largest_subset():
+    x, y = bumps(1, count=11, width=1.0)
+    found = best_subsets(x, y)
+    assert found.rank < 11 and all(found.proven)
+    assert found.rss[-1] == pytest.approx(min(rss_of(x, y, each) for each in combinations(range(11), found.rank)), 1e-5)
