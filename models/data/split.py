@@ -4,6 +4,8 @@ import numpy as np
 
 from models import chance
 from models.arrays import Ints
+from models.data.table import Column
+from models.errors import Refusal
 from models.part import Part, parameter, seed_parameter
 from models.rows import Partition, Rows
 
@@ -45,3 +47,18 @@ def first_points(data: Partition, count: int) -> Rows:
     ids = np.append(train.ids, spare.ids)
     pool = Rows(np.vstack([train.x, spare.x]), np.append(train.y, spare.y), ids, train.names)
     return pool[np.sort(joining_order(ids)[:count])]
+
+
+def roles_in(column: Column) -> Ints:
+    """The roles that a column spells out. A yes marks training rows, unless the column's name says that it tests."""
+    flipped = "test" in column.name.lower() or "hold" in column.name.lower()
+    yes, no = (TEST, TRAIN) if flipped else (TRAIN, TEST)
+    meanings = dict.fromkeys(("1", "t", "true", "yes", "y"), yes) | dict.fromkeys(("0", "f", "false", "no", "n"), no)
+    meanings |= {"train": TRAIN, "training": TRAIN, "test": TEST, "testing": TEST, "holdout": TEST}
+    meanings |= dict.fromkeys(("val", "valid", "validation", "dev"), VALIDATION)
+    codes, places = np.unique(column.values, return_inverse=True)
+    words = [column.levels[int(code)] if column.levels and code >= 0 else f"{code:g}" for code in codes[:10]]
+    if odd := [word for word in words if word.lower() not in meanings]:
+        found = "a gap" if odd[0] == "nan" else f"“{odd[0]}”"
+        raise Refusal(f"“{column.name}” cannot split the rows: it holds {found}. Use train/test, true/false or 1/0.")
+    return np.array([meanings[word.lower()] for word in words], int)[places]

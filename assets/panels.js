@@ -1,0 +1,61 @@
+// The two side panels, whose curves are also controls.
+
+import { afterPaint, clamp, element, find, findAll, nearestIndex, setText } from "./dom.js";
+import { follow } from "./drag.js";
+import { areaOf, refill, showInCard } from "./plots.js";
+import * as store from "./store.js";
+
+const figures = [];
+
+/** Resolves with the milliseconds that the drawing took from the page. */
+export async function showPanels(panels, request) {
+  let spent = 0;
+  for (const [index, card] of findAll("#side .panel").entries()) {
+    const panel = panels[index];
+    if (!panel || !request.panel_sizes[index]) continue;
+    const start = performance.now();
+    setText(find("h2", card), panel.plot?.title ?? panel.question ?? "");
+    refill(find(".buttons", card), panel.plot?.buttons ?? panel.buttons ?? [], button);
+    await showInCard(card, panel, request.panel_sizes[index]);
+    card.dataset.view = panel.name ?? "";
+    card.classList.toggle("steerable", Boolean(panel.plot?.handle));
+    figures[index] = panel.plot;
+    spent += performance.now() - start;
+    await afterPaint(); // lets the main plot in between
+  }
+  return spent;
+}
+
+function button({ label, help, action, arguments: args, edits, command }) {
+  const does = action ? { action, arguments: JSON.stringify(args) } : command ? { command } : { edits: JSON.stringify(edits) };
+  return element("button", { className: "btn btn-sm btn-soft", dataset: { help, ...does } }, label);
+}
+
+export function makePanelsSteerable() {
+  for (const [index, plot] of findAll("#side .plot").entries()) {
+    plot.addEventListener("pointerdown", (event) => steer(plot, figures[index], event), true);
+  }
+  store.subscribe(() => (find("#workspace").dataset.enlarged = store.scene.display.enlarged ?? "none"));
+}
+
+function steer(plot, figure, press) {
+  if (!figure?.handle || press.button !== 0) return;
+  const { handle, layout } = figure;
+  const area = areaOf(plot, [...layout.xaxis.range, ...layout.yaxis.range]);
+  if (press.clientX < area.box.left || press.clientX > area.box.right) return;
+  const valueAt = handle.base ? inPlane : alongAxis;
+  const move = (event) => {
+    const [x, y] = [clamp(area.x(event), ...layout.xaxis.range), clamp(area.y(event), ...layout.yaxis.range)];
+    store.edit([...handle.edits, [handle.path, valueAt(handle, x, y, layout.xaxis.type === "log")]]);
+  };
+  follow(press, { move, start: move });
+}
+
+function alongAxis({ values }, x, _, log) {
+  const value = log ? 10 ** x : x;
+  return values ? values[nearestIndex(values, value, log ? Math.log : undefined)] : Number(value.toPrecision(2));
+}
+
+function inPlane({ base, per_x, per_y }, x, y) {
+  return base.map((weight, j) => weight + x * per_x[j] + y * per_y[j]);
+}

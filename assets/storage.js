@@ -1,0 +1,59 @@
+// Each tab keeps its own scene through a reload; a new tab starts from the scene that was changed last.
+
+import { notify } from "./notice.js";
+import * as store from "./store.js";
+
+const SCENE = "regression-playground/scene";
+const HISTORY = "regression-playground/history";
+const HISTORY_CHARACTERS = 1_000_000;
+
+let saved = null;
+let timer = 0;
+
+export function storedScene() {
+  return read("sessionStorage", SCENE) ?? read("localStorage", SCENE);
+}
+
+export function storedHistory() {
+  return read("sessionStorage", HISTORY) ?? {};
+}
+
+/** Null where there is nothing, or the browser forbids storage. */
+export function read(area, key) {
+  try {
+    return JSON.parse(window[area].getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+export function write(area, key, value) {
+  try {
+    window[area].setItem(key, JSON.stringify(value));
+  } catch {
+    notify("This browser will not store your work, so a reload would lose it. Share it to keep it.");
+  }
+}
+
+/** `timeline` gives what is to be kept: the scene, with its past and future. */
+export function keepSaving(timeline = store.timeline) {
+  function save() {
+    const { scene, past, future } = timeline();
+    if (scene === saved) return;
+    saved = scene;
+    write("sessionStorage", SCENE, scene);
+    write("localStorage", SCENE, scene);
+    const steps = Math.floor(HISTORY_CHARACTERS / 2 / Math.max(JSON.stringify(scene).length, 10_000));
+    const recent = (list) => list.slice(Math.max(0, list.length - steps));
+    write("sessionStorage", HISTORY, { past: recent(past), future: recent(future) });
+  }
+
+  saved = timeline().scene;
+  write("sessionStorage", SCENE, saved);
+  store.subscribe(() => {
+    clearTimeout(timer);
+    timer = setTimeout(save, 400);
+  });
+  addEventListener("pagehide", save);
+  document.addEventListener("visibilitychange", save);
+}

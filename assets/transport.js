@@ -1,0 +1,66 @@
+// The three ways that a request reaches the server's one answering function.
+
+import { keptFile } from "./files.js";
+
+const CALLBACK_PATIENCE_MS = 2000;
+const LOST_FILE = "This scene's data file is not in this browser. Upload it again, or pick other data.";
+
+const waiting = new Map();
+let tickets = 0;
+
+addEventListener("callback-reply", ({ detail }) => waiting.get(detail.ticket)?.(JSON.parse(detail.body)));
+
+// Dash says nothing of a callback that fails, so one that stays silent is asked again by the route, which does.
+function viaCallback(want, body, signal) {
+  const ticket = ++tickets;
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(viaFrame(body, signal)), CALLBACK_PATIENCE_MS);
+    waiting.set(ticket, (reply) => {
+      clearTimeout(timer);
+      resolve(reply);
+    });
+    window.dash_clientside.set_props(`${want}-request`, { data: { ticket, body } });
+  }).finally(() => waiting.delete(ticket));
+}
+
+async function posted(address, options) {
+  const response = await fetch(address, { method: "POST", ...options });
+  if (!response.ok && response.status !== 413) throw new Error(`The server answered ${response.status}`);
+  return response;
+}
+
+async function viaFrame(body, signal) {
+  return (await posted("frame", { body, signal })).json();
+}
+
+async function viaJob(body, file, signal, onProgress) {
+  const request = new Blob([body]);
+  const headers = { "Request-Length": request.size, ...(file && { "Has-File": "yes" }) };
+  onProgress({ progress: 0, doing: file ? "Sending the file" : "" });
+  const response = await posted("job", { body: file ? new Blob([request, file]) : body, headers, signal });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = chunk.value.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop();
+    for (const message of lines.map((line) => JSON.parse(line))) {
+      if (!("progress" in message)) return message;
+      onProgress(message);
+    }
+  }
+  return JSON.parse(rest);
+}
+
+/** Resolves with the reply, and rejects when the server cannot be reached or `signal` aborts. */
+export async function ask(request, { direct = false, file, signal, onProgress }) {
+  const body = JSON.stringify(request);
+  let reply = { long: true };
+  if (!file) reply = await (direct ? viaFrame(body, signal) : viaCallback(request.want, body, signal));
+  if (reply.long) reply = await viaJob(body, file, signal, onProgress);
+  if (reply.missing) {
+    const kept = await keptFile(request.scene.data.source.key);
+    if (kept) reply = await viaJob(body, kept, signal, onProgress);
+  }
+  return reply.missing ? { refusal: LOST_FILE } : reply;
+}

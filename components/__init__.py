@@ -1,0 +1,1 @@
+"""The page. It holds no statistics: every number comes from `models`."""

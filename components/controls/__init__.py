@@ -1,0 +1,1 @@
+"""The controls, generated from the parameters that the parts declare."""

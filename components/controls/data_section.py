@@ -1,0 +1,86 @@
+"""The Data section: which source, its settings, and how its rows are split."""
+
+from functools import cache
+
+from dash import html
+from dash.development.base_component import Component
+
+from components.context import Context
+from components.controls.parts import gallery, parameters
+from components.controls.pictures import picture_style, source_picture
+from components.controls.widgets import button, control, fold, marks
+from models.data.bundled import BUNDLED
+from models.data.dataset import AnySource
+from models.data.generators import CURVES, Generator, ManyInputs, Sample, TwoOutputs
+from models.data.tables import Blank, BundledSet, File
+from models.errors import Refusal
+
+
+def data_section(context: Context) -> list[Component]:
+    data = context.scene.data
+    source, (title, about) = data.source, described(data.source)
+    own, own_folded = parameters(context, "data.source", without={"seed"})
+    has_own_split = isinstance(source, Generator | Blank) or data.split_column is not None
+    idle = {"test_share"} if has_own_split else set()
+    split, split_folded = parameters(context, "data.split", without={"seed", "limit", *idle})
+    limit = control(data.split, "data.split", "limit")
+    toggles = [control(context.display, "display", "test_points")]
+    if isinstance(source, Generator):
+        toggles.append(control(context.display, "display", "truth"))
+    buttons = [control(source, "data.source", "seed")] if isinstance(source, Generator) else []
+    if not has_own_split or data.split.validation_share:
+        deal = button("Split again", "Deal the rows out again.", "shuffle", command="reseed", field="data.split.seed")
+        (split_folded if buttons else buttons).append(deal)
+    buttons.append(button("Clear", "Remove every point, and click in your own.", "eraser", command="clear"))
+    picture = "" if isinstance(source, File) else source_picture(_as_offered(source))
+    return [
+        gallery("data", title, about, picture, _tiles()),
+        *_notes(context, about if isinstance(source, BundledSet) else ""),
+        *own,
+        *split,
+        *[limit] * (data.split.limit is not None),
+        html.Div(toggles, className="control-row"),
+        html.Div(buttons, className="control-row"),
+        *fold("More", [*own_folded, *split_folded, *[limit] * (data.split.limit is None)], "data"),
+    ]
+
+
+def described(source: AnySource) -> tuple[str, str]:
+    """A title, and a line about the source."""
+    if isinstance(source, Sample):
+        title, shape, _ = CURVES[source.curve]
+        return title, f"{shape}, with noise."
+    if isinstance(source, BundledSet):
+        bundled = BUNDLED[source.name]
+        return bundled.title, f"{bundled.description} {bundled.credit}"
+    return (source.name, "Your own data.") if isinstance(source, File) else (source.title, source.about)
+
+
+def _notes(context: Context, about: str) -> list[Component]:
+    try:
+        gaps = context.dataset.incomplete
+    except Refusal:
+        gaps = 0
+    notes = [about, f"Rows left out for a gap in a chosen column: {gaps:,}." if gaps else ""]
+    return [html.P(note, className="note") for note in notes if note]
+
+
+def _as_offered(source: AnySource) -> AnySource:
+    if isinstance(source, Sample):
+        return Sample(curve=source.curve)
+    return source if isinstance(source, BundledSet) else type(source)()  # type: ignore[call-arg]
+
+
+@cache
+def _tiles() -> list[Component]:
+    made_up = [*(Sample.model_validate({"curve": curve}) for curve in CURVES), ManyInputs(), TwoOutputs()]
+    groups: dict[str, list] = {"With a known truth": made_up, "Real": [BundledSet(name=name) for name in BUNDLED]}
+    tiles: list[Component] = []
+    for heading, sources in groups.items():
+        tiles.append(html.H3(heading))
+        for source in sources:
+            title, about = described(source)
+            does = marks(help=about, action="load_source", arguments={"source": source.model_dump()})
+            style = picture_style(source_picture(source))
+            tiles.append(html.Button(title, className="tile pictured", style=style, **does))
+    return tiles

@@ -1,0 +1,77 @@
+"""Controls for a whole part: the picker of its kind, and its parameters."""
+
+from collections.abc import Collection
+from typing import Any, get_args
+
+from dash import html
+from dash.development.base_component import Component
+
+from components.context import Context
+from components.controls.pictures import picture_of, picture_style
+from components.controls.widgets import control, marks, option
+from models.analysis.knobs import anchored_range, size_path
+from models.errors import Refusal
+from models.part import Part
+from models.recipe import Recipe, obstacles
+from models.rows import Rows
+from models.suggestions import rough_lam_range, with_part
+
+
+def training_rows(context: Context) -> Rows:
+    """The controls must work even when the data do not, since they are the way out."""
+    try:
+        return context.train
+    except Refusal:
+        return Rows.of([], [])
+
+
+def parameters(context: Context, path: str, without: Collection[str] = ()) -> tuple[list[Component], list[Component]]:
+    """The controls of the part at `path` that apply now: those in plain view, and those to fold away."""
+    part: Part = context.scene.value_at(path)
+    shown: list[Component] = []
+    folded: list[Component] = []
+    for name in type(part).model_fields:
+        hints = part.hints(name)
+        if not hints or name in without or name in part.idle():
+            continue
+        widget = control(part, path, name, _span(context, hints["anchor"]))
+        if f"{path}.{name}" == f"recipe.{size_path(context.recipe)}":
+            widget = html.Div(widget, id="size-control")
+        (folded if hints["folded"] else shown).append(widget)
+    return shown, folded
+
+
+def kind_options(context: Context, slot: str, style: str = "btn btn-sm btn-option") -> list[Component]:
+    """A button for each kind of basis, loss, penalty or search. One with an obstacle is disabled, and says why."""
+    recipe, rows = context.recipe, training_rows(context)
+    buttons = []
+    for kind in get_args(Recipe.model_fields[slot].annotation):
+        current = isinstance(recipe.value_at(slot), kind)
+        changed = recipe if current else with_part(recipe, slot, kind, rows)
+        part = changed.value_at(slot)
+        reasons = obstacles(changed, rows) if len(rows) and not current else []
+        edits = [
+            (f"recipe.{name}", value.model_dump())
+            for name, value in changed
+            if isinstance(value, Part) and value != getattr(recipe, name) and not reasons
+        ]
+        extra: dict[str, Any] = {"className": style} | ({"aria-disabled": "true"} if reasons else {})
+        if picture := picture_of(part if current and not hasattr(part, "tau") else kind()):
+            extra |= {"className": f"{style} pictured", "style": picture_style(picture)}
+        about = reasons[0] if reasons else kind.about
+        buttons.append(option(kind.title, about, f"recipe.{slot}.kind", part.kind, edits, **extra))
+    return buttons
+
+
+def gallery(name: str, title: str, about: str, picture: str, tiles: list[Component]) -> Component:
+    """The current choice; a click opens pictures of all of them."""
+    extra = {"className": "pictured", "style": picture_style(picture)} if picture else {}
+    summary = html.Summary(title, id=f"{name}-picker", **marks(help=about), **extra)
+    return html.Details([summary, html.Div(tiles, className="popup tiles")], className="gallery", **marks(field=name))
+
+
+def _span(context: Context, anchor: Any) -> tuple[float, float] | None:
+    if not anchor:
+        return None
+    rows = training_rows(context)
+    return rough_lam_range(context.recipe, rows) if anchor == "lam" else anchored_range(anchor, rows)

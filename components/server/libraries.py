@@ -1,0 +1,48 @@
+"""Bootstrap, its icons and plotly.js, served from the installed packages so that the page needs no internet."""
+
+import gzip
+import mimetypes
+from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from flask import Blueprint, Response, abort, request
+
+BOOTSTRAP = ("flask_bootstrap", "static/bootstrap5/css")
+FILES = {
+    "plotly.min.js": ("plotly", "package_data"),
+    "bootstrap.min.css": BOOTSTRAP,
+    "font/bootstrap-icons.min.css": BOOTSTRAP,
+    "font/fonts/bootstrap-icons.woff2": BOOTSTRAP,
+}
+RELEASE = f"{version('plotly')}-{version('Bootstrap-Flask')}"  # in the address, so that browsers can keep the files
+
+libraries = Blueprint("libraries", __name__)
+
+
+def address(name: str) -> str:
+    return f"libraries/{RELEASE}/{name}"
+
+
+@libraries.get("/libraries/<release>/<path:name>")
+def library(release: str, name: str) -> Response:
+    if name not in FILES:
+        abort(404)
+    headers = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
+    if "gzip" not in request.accept_encodings:
+        return Response(_path(name).read_bytes(), mimetype=kind, headers=headers)
+    return Response(_packed(name), mimetype=kind, headers=headers | {"Content-Encoding": "gzip"})
+
+
+def _path(name: str) -> Path:
+    package, folder = FILES[name]
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent / folder / name
+
+
+@cache
+def _packed(name: str) -> bytes:
+    return gzip.compress(_path(name).read_bytes(), 5)

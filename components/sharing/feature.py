@@ -1,0 +1,3 @@
+from components.feature import Feature
+
+FEATURE = Feature()

@@ -1,0 +1,1 @@
+"""One file a view: each calls `models`, and returns plain figure dicts."""

@@ -1,0 +1,1 @@
+"""The main plot: the points and the fit."""
