@@ -37,7 +37,7 @@ class Compressed:
 
 
 def triangle_of(matrix: Floats) -> Floats:
-    """The R of a QR factorisation."""
+    """The R of a QR factorisation, or of each in a stack."""
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from models.errors import Refusal
 from models.progress import watched
-from models.solvers.best_subset import best_subsets
+from models.solvers.best_subset import Tree, best_subsets
 from models.solvers.stepwise import backward, forward
 
 
@@ -90,6 +90,15 @@ def test_forty_columns_are_proven_from_a_sliver_of_the_subsets():
     found = best_subsets(x, x[:, :10] @ rng.normal(size=10) + 3 * rng.normal(size=200))
     assert all(found.proven)
     assert 0.9999 * 2**40 < found.never_tried < 2**40 - 40
+
+
+@pytest.mark.parametrize("columns", [3, 4, 7, 10])
+def test_with_no_pruning_every_subset_is_counted_once(columns, monkeypatch):
+    trees = []
+    monkeypatch.setattr(Tree, "_bars", lambda tree: trees.append(tree) or np.full(columns + 1, np.inf))
+    monkeypatch.setattr(Tree, "_offer", lambda *_: None)
+    best_subsets(*correlated(0, columns=columns))
+    assert trees[0].tried == 2**columns
 
 
 def test_a_spent_budget_is_admitted_and_repeatable():
