@@ -4,6 +4,7 @@ from typing import Any
 
 from components.context import Context
 from components.scene import Scene
+from components.sharing.formats import scene_from
 from components.views.catalogue import VIEWS
 from components.views.look import Json
 from components.views.panel import Edits
@@ -32,7 +33,7 @@ def edits_for_data(context: Context, data: Data) -> Edits:
 
 def open_scene(context: Context, scene: Any) -> Json:
     """A stored scene, checked and with every default filled in."""
-    return {"scene": Scene.model_validate(scene).model_dump()}
+    return {"scene": scene_from(scene).model_dump()}
 
 
 def open_view(context: Context, name: str) -> Json:
