@@ -11,13 +11,14 @@ import numpy as np
 from models.analysis.trials import Outcome, Shrunk, Trial
 from models.arrays import EPSILON, Floats
 from models.design import check_size
+from models.features import Features
 from models.fitting import stages
 from models.part import LARGEST
 from models.penalties import Shrinkage
 from models.recipe import Recipe
 from models.rows import Rows
-from models.solvers.batches import blocks, lengths, stacked, triangular_factor
-from models.solvers.lasso import lasso_weights
+from models.solvers.batches import Problem, lengths, stacked, triangular_factor
+from models.solvers.lasso import lasso_weights, lasso_with_knots
 from models.solvers.ridge import decomposed, ridge_weights
 
 
@@ -31,19 +32,16 @@ def from_factors(recipe: Recipe, trials: Sequence[Trial], lams: Floats) -> tuple
     sample = data.train[:: 1 + len(data.train) // 9]
     origin = np.sort(np.column_stack([features(sample.x), sample.y]), axis=0)[len(sample) // 2]
 
-    def factor(rows: Rows) -> Floats:
-        parts: list[Floats] = [np.zeros((0, width + 2))]
-        for block in blocks(len(rows), min(width + 2, 16)):
-            y = rows.y[block]
-            table = np.ones((width + 2, len(y)))
-            table[1:-1], table[-1] = features(rows.x[block]).T, y
-            table[1:] -= origin[:, None]
-            parts.append(triangular_factor(table.T))
-        return parts[-1] if len(parts) < 3 else triangular_factor(np.vstack(parts))
+    def table(rows: Rows) -> Floats:
+        cells = np.empty((len(rows), width + 2))
+        cells[:, 0], cells[:, 1:-1], cells[:, -1] = 1, features(rows.x), rows.y
+        cells -= np.append(0, origin)
+        return cells
 
-    folds = [trial.scored[0] for trial in trials[1:]] or [data.train]
-    sizes = np.array([len(rows) for rows in folds])
-    held = stacked([factor(rows) for rows in folds])
+    cells = table(data.train)
+    folds = [trial.held.nonzero()[0] for trial in trials if trial.held is not None] or [np.arange(len(cells))]
+    sizes = np.array([len(places) for places in folds])
+    held = stacked([triangular_factor(cells.take(places, axis=0)) for places in folds])
     kept = np.arange(len(folds)) != np.arange(-1, len(trials) - 1)[:, None]
     training = stacked([triangular_factor(held[chosen].reshape(-1, width + 2)) for chosen in kept])
     means, centred = training[:, 0, 1:] / training[:, 0, :1], training[:, 1:, 1:]
@@ -52,12 +50,7 @@ def from_factors(recipe: Recipe, trials: Sequence[Trial], lams: Floats) -> tuple
     varies = centred[..., :-1].any(axis=1) & (spread > np.maximum(rounding, 1 / LARGEST))
     scale = varies / (spread if recipe.scaling == "standardised" else 1)
     problems = list(zip(centred[..., :-1] * scale[:, None], centred[..., -1], strict=True))
-    assert isinstance(recipe.penalty, Shrinkage)
-    l1, l2 = recipe.penalty.strengths(lams)
-    if l1.any():
-        weights = lasso_weights(problems, l1, l2)
-    else:
-        weights = np.array([ridge_weights(decomposed(z), y, l2) for z, y in problems])
+    weights, shrunk = _solved(recipe, features, problems, lams)
 
     slopes = weights * scale[:, None]
     intercepts = means[:, -1:] - np.matvec(slopes, means[:, :-1])
@@ -69,7 +62,20 @@ def from_factors(recipe: Recipe, trials: Sequence[Trial], lams: Floats) -> tuple
 
     counts = np.full(len(lams), width + 1.0)
     with np.errstate(all="ignore"):
-        scored = [mean_square(misses[0], factor(rows), len(rows)) for rows in trials[0].scored]
+        scored = [mean_square(misses[0], triangular_factor(table(rows)), len(rows)) for rows in trials[0].scored]
         whole = Outcome(scored, counts, mean_square(misses[0], training[0], len(data.train)))
         errors = mean_square(misses[1:], held, sizes[:, None])
-    return [whole, *(Outcome([error], counts) for error in errors)], Shrunk(features, weights[0], problems[0])
+    return [whole, *(Outcome([error], counts) for error in errors)], shrunk
+
+
+def _solved(recipe: Recipe, features: Features, problems: list[Problem], lams: Floats) -> tuple[Floats, Shrunk]:
+    assert isinstance(recipe.penalty, Shrinkage)
+    l1, l2 = recipe.penalty.strengths(lams)
+    if not l2.any():
+        weights, knots = lasso_with_knots(problems, l1)
+        return weights, Shrunk(features, lams, weights[0]).with_knots(knots)
+    if l1.any():
+        weights = lasso_weights(problems, l1, l2)
+    else:
+        weights = np.array([ridge_weights(decomposed(z), y, l2) for z, y in problems])
+    return weights, Shrunk(features, lams, weights[0])

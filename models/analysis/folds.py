@@ -24,6 +24,7 @@ def held_out(ids: Ints, folds: int) -> list[Flags]:
 def pooled(loss: Loss, means: Floats, sizes: Floats) -> tuple[Floats, Floats]:
     """The score over all held-out points, and its standard error, from a row of mean losses for each fold."""
     with np.errstate(all="ignore"):
-        mean = np.average(means, axis=0, weights=sizes)
-        error = np.sqrt(np.average((means - mean) ** 2, axis=0, weights=sizes) / (len(sizes) - 1))
+        shares = sizes / sizes.sum()
+        mean = shares @ means
+        error = np.sqrt(shares @ (means - mean) ** 2 / (len(sizes) - 1))
         return loss.score(mean), loss.score(mean + error) - loss.score(mean)

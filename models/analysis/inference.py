@@ -16,7 +16,7 @@ from models.recipe import Recipe
 from models.rows import Rows
 from models.smoothing import settled
 from models.solvers import arnoldi
-from models.solvers.ridge import loo_by_blocks
+from models.solvers.ridge import loo_by_blocks, residual_squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +126,11 @@ def loo_blocks(recipe: Recipe, design: Design, rows: Rows, lams: Floats | None) 
         return [arnoldi.leave_one_out(rows.x[:, 0], rows.y, values, np.array([len(design.features)]))]
     recipe = settled(recipe, design, rows.y) if lams is None else recipe
     return loo_by_blocks(*_smoothers(recipe, design, lams), rows.y - design.offset)
+
+
+def ridge_mean_squares(recipe: Recipe, design: Design, rows: Rows, lams: Floats) -> Floats:
+    """The training error along λ without a pass over the rows for each."""
+    return residual_squares(*_smoothers(recipe, design, lams), rows.y - design.offset) / len(rows)
 
 
 def _is_linear(recipe: Recipe) -> bool:

@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.analysis.inference import has_leave_one_out, loo_blocks
+from models.analysis.inference import has_leave_one_out, loo_blocks, ridge_mean_squares
 from models.analysis.trials import Outcome, Shrunk, Trial, mean_losses, summed_loss
 from models.arrays import Floats
 from models.design import Design, design_for
 from models.errors import Refusal
 from models.fitting import penalised_problem, solve_all, stages
+from models.losses import Squared
 from models.progress import checkpoint, portion
 from models.recipe import Recipe
 from models.rows import Rows
 from models.solvers.batches import in_batches, stacked
+from models.solvers.lasso import lasso_with_knots
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +52,16 @@ def along_lams(recipe: Recipe, trials: Sequence[Trial], lams: Floats, loo: bool)
     for posed, coefficients in _solved([Job(recipe, trial) for trial in trials], lams):
         outcomes.append(_outcome(posed, coefficients, lams, loo))
         if posed.job.trial.held is None:
-            design = posed.design
-            problem = penalised_problem(design, posed.rows.y)[1]
-            shrunk = Shrunk(design.features, coefficients[:, design.free :], problem)
+            shrunk = _shrunk(posed, coefficients, lams)
     return outcomes, shrunk
+
+
+def _shrunk(posed: _Posed, coefficients: Floats, lams: Floats) -> Shrunk:
+    recipe, design = posed.job.recipe, posed.design
+    shrunk = Shrunk(design.features, lams, coefficients[:, design.free :])
+    if not (isinstance(recipe.loss, Squared) and recipe.value_at("penalty.absolute_share") == 1):
+        return shrunk
+    return shrunk.with_knots(lasso_with_knots([penalised_problem(design, posed.rows.y)[1]], lams[:1])[1])
 
 
 def _solved(jobs: Sequence[Job], lams: Floats | None) -> Iterator[tuple[_Posed, Floats]]:
@@ -92,7 +100,10 @@ def _outcome(posed: _Posed, coefficients: Floats, lams: Floats | None, loo: bool
     counts = np.ones(models) + np.array([*posed.job.smaller, len(design.features)])
     if posed.job.trial.held is not None:
         return Outcome(scored, counts)
-    train = mean_losses(recipe.loss, rows.y - design.offset, models, lambda block: coefficients @ design.z[block].T)
+    if lams is not None and has_leave_one_out(recipe, rows):
+        train = ridge_mean_squares(recipe, design, rows, lams)
+    else:
+        train = mean_losses(recipe.loss, rows.y - design.offset, models, lambda some: coefficients @ design.z[some].T)
     if not (loo and has_leave_one_out(recipe, rows)):
         return Outcome(scored, counts, train)
     with np.errstate(over="ignore"):

@@ -24,7 +24,6 @@ from models.recipe import Recipe
 from models.rows import Partition, Rows
 from models.smoothing import smoother_of
 from models.solvers.batches import stacked
-from models.solvers.lasso import lasso_knots
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +88,7 @@ def _along_lams(recipe: Recipe, lams: Floats, trials: list[Trial], loo: bool) ->
         outcomes, shrunk = from_factors(recipe, trials, lams)
     else:
         outcomes, shrunk = along_lams(recipe, trials, lams, loo)
-    weights = shrunk.weights
-    if squared and penalty.absolute_share == 1:
-        knots = lasso_knots(*shrunk.problem, lowest=lams[0])
-        within = knots.lams < lams[-1]
-        lams, first = np.unique(np.append(lams, knots.lams[within]), return_index=True)
-        weights = np.vstack([weights, knots.weights[within]])[first]
-    return outcomes, _path(recipe, lams, weights, labels_of(shrunk.features, rows.names))
+    return outcomes, _path(recipe, shrunk.lams, shrunk.weights, labels_of(shrunk.features, rows.names))
 
 
 def _nested(recipe: Recipe, knob: Knob, trials: list[Trial], loo: bool) -> list[Outcome] | None:

@@ -11,7 +11,8 @@ from models.arrays import Flags, Floats
 from models.features import Features
 from models.losses import Loss, Squared
 from models.rows import Partition, Rows
-from models.solvers.batches import Problem, blocks
+from models.solvers.batches import blocks
+from models.solvers.lasso import Knots
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +29,13 @@ class Trial:
 
     @property
     def train(self) -> Rows:
-        return self.data.train if self.held is None else self.data.train[np.flatnonzero(~self.held)]
+        return self.data.train if self.held is None else self.data.train[(~self.held).nonzero()[0]]
 
     @property
     def scored(self) -> list[Rows]:
         if self.held is None:
             return [self.data.test, self.data.validation]
-        return [self.data.train[np.flatnonzero(self.held)]]
+        return [self.data.train[self.held.nonzero()[0]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +60,16 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class Shrunk:
-    """The whole training set's penalised weights along λ, and the problem that they solve."""
+    """The whole training set's penalised weights along λ, which for the lasso includes its knots."""
 
     features: Features
+    lams: Floats
     weights: Floats
-    problem: Problem
+
+    def with_knots(self, knots: Knots) -> Self:
+        within = knots.lams < self.lams[-1]
+        lams, first = np.unique(np.append(self.lams, knots.lams[within]), return_index=True)
+        return type(self)(self.features, lams, np.vstack([self.weights, knots.weights[within]])[first])
 
 
 def summed_loss(loss: Loss, residuals: Floats) -> Floats:
@@ -73,6 +79,8 @@ def summed_loss(loss: Loss, residuals: Floats) -> Floats:
 
 def mean_losses(loss: Loss, y: Floats, models: int, predict: Callable[[slice], Floats]) -> Floats:
     """For several models, whose predictions are asked for a block of rows at a time. NaN with no rows."""
+    if not len(y):
+        return np.full(models, np.nan)
     total = np.zeros(models)
     with np.errstate(all="ignore"):
         for block in blocks(len(y), min(models, 32)):

@@ -11,7 +11,7 @@ import numpy as np
 
 from models.arrays import Floats, Ints
 from models.progress import checkpoint
-from models.solvers.batches import blocks, in_batches, stacked
+from models.solvers.batches import TINY, blocks, in_batches, stacked
 from models.solvers.ridge import LEAST_ROOM
 
 
@@ -44,16 +44,18 @@ class Orthogonal:
         sizes = np.array([[len(x)] for x in sets], float)
         q, recurrence = np.zeros((len(sets), degree + 1, t.shape[1])), np.zeros((len(sets), top, top + 1))
         q[:, 0] = np.arange(t.shape[1]) < sizes
-        alive = (np.arange(top)[:, None] < reach)[..., None]
+        # An infinite length gives the zeros past a set's reach.
+        least = np.where(np.arange(top)[:, None] < reach, TINY, np.inf)[..., None]
         for k in range(top):
             checkpoint(k / top)
             fresh = t * q[:, k]
             # In exact arithmetic only the last two overlap; the pass over all of them removes the rounding.
-            for span in (slice(max(k - 1, 0), k + 1), slice(k + 1)):
-                overlap = np.matvec(q[:, span], fresh) / sizes
-                fresh -= np.vecmat(overlap, q[:, span])
-                recurrence[:, k, span] += overlap
-            length = np.where(alive[k], np.sqrt(np.vecdot(fresh, fresh)[:, None] / sizes + 1e-300), np.inf)
+            for first in (max(k - 1, 0), 0):
+                earlier = q[:, first : k + 1]
+                overlap = np.matvec(earlier, fresh) / sizes
+                fresh -= np.vecmat(overlap, earlier)
+                recurrence[:, k, first : k + 1] += overlap
+            length = np.sqrt(np.vecdot(fresh, fresh, keepdims=True) / sizes) + least[k]
             recurrence[:, k, k + 1 : k + 2] = length
             np.multiply(fresh, 1 / length, out=q[:, k + 1])
         return cls(centre, scale, recurrence, reach, roots[:, : top + 1], degree), q

@@ -1,12 +1,13 @@
 """Linear algebra on stacks of small problems, whose first axis counts the problems."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
 
-from models.arrays import EPSILON, Floats
+from models.arrays import EPSILON, Flags, Floats
 
 Problem = tuple[Floats, Floats]
 Item = TypeVar("Item")
@@ -84,7 +85,12 @@ def triangular_factor(matrix: Floats) -> Floats:
         )
     if matrix.size == 0:
         return matrix[:columns]
-    return np.triu(lapack.dgeqrf(matrix, lwork=64 * columns)[0][:columns])
+    return lapack.dgeqrf(matrix, lwork=64 * columns)[0][:columns] * _upper(columns)[:rows]
+
+
+@lru_cache(maxsize=64)
+def _upper(size: int) -> Flags:
+    return ~np.tri(size, k=-1, dtype=bool)
 
 
 def compressed(z: Floats, y: Floats) -> Problem:

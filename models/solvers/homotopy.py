@@ -21,13 +21,15 @@ class Piece:
     column: Ints
     entered: Flags
     members: Ints  # the column in each slot; one past the last column for an empty slot
-    line: Floats  # (problems, 2, slots): the weights are line[0] + l1 * line[1]
+    line: Floats  # (problems, 2, slots): the weights are (line[0] + l1 * line[1]) / scale
+    scale: Floats  # of each column
 
 
 def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
     """The pieces from the empty model down to l1 = `lowest`.
 
     Each active column holds a slot, and the pseudo-inverse of those columns changes by rank one at each knot.
+    Empty slots divide zero by zero, so the caller silences NumPy's warnings.
     """
     count, rows, width = z.shape
     slots = min(rows, width) + 1
@@ -37,6 +39,7 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
     unit = np.zeros((count, rows, width + 1))
     unit[..., :width] = z / scale[:, None, :width]
     bound = 0.5 / scale
+    least_room, row_starts = 1e-16 * bound, every[:, None] * (width + 1)
     noise = _NO_CORRELATION * lengths(y, 1)[:, None]
     targets = np.stack([y, np.zeros_like(y)], axis=1)
     members = np.full((count, slots), width)
@@ -44,25 +47,25 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
     pulls = np.zeros((count, 2, slots))
     level = np.full(count, np.inf)
     stalled = np.zeros(count, int)
-    used = 1
+    used, overlapping = 1, False
     limit = 100 + 40 * slots
     for step in range(limit):
         checkpoint(step / limit)
         held, dual, pull, member = active[:, :used], inverse[:, :used], pulls[..., :used], members[:, :used]
         line = (targets - pull @ dual) @ dual.mT
         residual = targets - line @ held
-        # One refinement keeps the rounding of past updates out of the answer.
-        correction = (residual @ held.mT - pull) @ dual
-        line += correction @ dual.mT
-        correlation = (residual - correction) @ unit
+        if overlapping:  # one refinement keeps the rounding of past updates out of the answer
+            correction = (residual @ held.mT - pull) @ dual
+            line += correction @ dual.mT
+            residual -= correction
+        correlation = residual @ unit
 
         at_zero = correlation[:, 0]
         size = np.abs(at_zero)
         room = bound - np.sign(at_zero) * correlation[:, 1]
-        enters = (size > noise) * size / np.maximum(room, 1e-16 * bound)
-        enters[every[:, None], member] = 0
-        leaving = (line[:, 0] * pull[:, 1] < 0) & (line[:, 1] != 0)
-        leaves = np.divide(-line[:, 0], line[:, 1], out=np.zeros((count, used)), where=leaving)
+        enters = (size > noise) * size / np.maximum(room, least_room)
+        enters.ravel()[row_starts + member] = 0
+        leaves = np.where(line[:, 0] * pull[:, 1] < 0, -line[:, 0] / line[:, 1], 0)
         newcomer, leaver = enters.argmax(axis=1), leaves.argmax(axis=1)
         enter_at, leave_at = enters[every, newcomer], leaves[every, leaver]
         vacant = member.argmax(axis=1)
@@ -74,7 +77,7 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
         lost = (following > 1.001 * level) | (stalled > 2 * slots)
         level = np.where(lost, 0.0, np.minimum(level, following))
         column = np.where(entered, newcomer, member[every, leaver])
-        yield Piece(level, column, entered, member.copy(), line / scale[every[:, None], member][:, None])
+        yield Piece(level, column, entered, member.copy(), line, scale)
         going = level > lowest
         if not going.any():
             return
@@ -83,10 +86,13 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
         slot = np.where(entered | ~going, vacant, leaver)
         arriving = unit[every, :, newcomer] * entered[:, None]
         rest = arriving - np.vecmat(np.matvec(dual, arriving), held)
-        rest -= np.vecmat(np.matvec(held, rest), dual)
-        rest += dual[every, slot]  # zero for a vacant slot
+        overlapping = overlapping or bool(np.vecdot(rest, rest).min(where=entered, initial=1) < 0.01)
+        if overlapping:
+            rest -= np.vecmat(np.matvec(held, rest), dual)
+        departing = dual[every, slot]  # zero for a vacant slot
+        rest += departing
         scaled = rest / (np.vecdot(rest, rest)[:, None] + TINY)
-        dual -= np.matvec(dual, np.where(entered[:, None], arriving, rest))[..., None] * scaled[:, None]
+        dual -= np.matvec(dual, arriving + departing)[..., None] * scaled[:, None]
         dual[every, slot] = scaled * entered[:, None]
         held[every, slot] = arriving
         member[every, slot] = np.where(entered, newcomer, width)
@@ -94,21 +100,21 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
         used = max(used, int(slot[entered].max(initial=0)) + 2)
 
 
-def path_weights(z: Floats, y: Floats, l1: Floats) -> Floats:
-    """Weights of shape (problems, strengths, columns), read off the pieces."""
-    count, _, width = z.shape
-    found = list(pieces(z, y, l1.min()))
+def read_off(found: list[Piece], l1: Floats, width: int) -> Floats:
+    """Weights of shape (problems, strengths, columns)."""
+    count = len(found[0].end)
     members = np.full((len(found), *found[-1].members.shape), width)
-    lines = np.zeros((*members.shape, 2))
+    lines = np.zeros((2, *members.shape))
     for index, piece in enumerate(found):
         used = piece.members.shape[1]
-        members[index, :, :used], lines[index, :, :used] = piece.members, piece.line.mT
+        members[index, :, :used], lines[:, index, :, :used] = piece.members, piece.line.swapaxes(0, 1)
     ends = np.array([piece.end for piece in found])
     which = np.minimum((ends[..., None] > l1).sum(axis=0), len(found) - 1)
     every = np.arange(count)[:, None]
-    line = lines[which, every]
-    values = line[..., 0] + l1[:, None] * line[..., 1]
-    values[np.abs(values) <= 1e-14 * np.abs(line[..., 0])] = 0  # at a knot
+    at_zero, slope = lines[0][which, every], lines[1][which, every]
+    values = at_zero + l1[:, None] * slope
+    values *= np.abs(values) > 1e-14 * np.abs(at_zero)  # an exact zero at a knot
     weights = np.zeros((count, len(l1), width + 1))
-    np.put_along_axis(weights, members[which, every], values, axis=2)
-    return weights[..., :width]
+    starts = np.arange(0, weights.size, width + 1).reshape(count, -1, 1)
+    weights.ravel()[starts + members[which, every]] = values
+    return weights[..., :width] / found[0].scale[:, None, :width] + 0.0

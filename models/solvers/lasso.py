@@ -13,12 +13,12 @@ from models.progress import each, portion
 from models.solvers.active_set import active_set_weights
 from models.solvers.batches import Problem, alike, compressed, lengths, stacked
 from models.solvers.elastic_net import elastic_net_path
-from models.solvers.homotopy import path_weights, pieces
+from models.solvers.homotopy import pieces, read_off
 
 
 @dataclass(frozen=True, eq=False)
 class Knots:
-    """Where the lasso's path bends. `events` has (column, entered) for each knot but the last, which is at 0."""
+    """Where the lasso's path bends. `events` has (column, entered) for each knot, other than one at 0."""
 
     lams: Floats
     weights: Floats
@@ -48,7 +48,7 @@ def _solve_group(z: Floats, y: Floats, l1: Floats, l2: Floats) -> Floats:
     with np.errstate(all="ignore"), portion(0, 2):
         pure = l2 == 0
         if pure.any():
-            weights[:, pure] = path_weights(z, y, l1[pure])
+            weights[:, pure] = read_off(list(pieces(z, y, l1[pure].min())), l1[pure], width)
         if not pure.all():
             weights[:, ~pure] = elastic_net_path(z, y, l1[~pure], l2[~pure])
     return _repaired(z, y, weights, l1, l2)
@@ -80,22 +80,23 @@ def _optimal(z: Floats, y: Floats, weights: Floats, l1: Floats, l2: Floats) -> F
     return (error <= 1e-10 * threshold + np.minimum(rounding, 1e-4 * threshold)).all(axis=2)
 
 
-def lasso_knots(z: Floats, y: Floats, lowest: float = 0.0) -> Knots:
-    """The exact path. With `lowest`, knots below it are left out and the path ends there."""
-    width = z.shape[1]
+def lasso_knots(z: Floats, y: Floats) -> Knots:
+    """The exact path, from the empty model down to no penalty."""
+    weights, knots = lasso_with_knots([(z, y)], np.zeros(1))
+    return Knots(np.append(knots.lams, 0), np.vstack([knots.weights, weights[0]]), knots.events)
+
+
+def lasso_with_knots(problems: Sequence[Problem], l1: Floats) -> tuple[Floats, Knots]:
+    """What `lasso_weights` gives with no l2, and from the same pass the first problem's knots above the least l1."""
+    z, y = (stacked(parts) for parts in zip(*(compressed(z, y) for z, y in problems), strict=True))
+    (count, _, width), own = z.shape, problems[0][0].shape[1]
     if not z.size:
-        return Knots(np.array([lowest]), np.zeros((1, width)), [])
-    z, y = compressed(z, y)
-    lams, rows, events = [], [], []
-    with np.errstate(all="ignore"):
-        for piece in pieces(z[None], y[None], lowest):
-            if not lowest < piece.end[0] < np.inf:
-                break
-            row = np.zeros(width + 1)
-            row[piece.members[0]] = piece.line[0, 0] + piece.end[0] * piece.line[0, 1]
-            row[piece.column[0]] = 0
-            lams.append(piece.end[0])
-            rows.append(row[:width])
-            events.append((int(piece.column[0]), bool(piece.entered[0])))
-    l1, weights = np.array([*lams, lowest]), np.array([*rows, np.full(width, np.nan)])
-    return Knots(l1, _repaired(z[None], y[None], weights[None], l1, 0 * l1)[0], events)
+        return np.zeros((count, len(l1), width)), Knots(np.empty(0), np.empty((0, own)), [])
+    with np.errstate(all="ignore"), portion(0, 2):
+        found = list(pieces(z, y, l1.min()))
+        bends = [piece for piece in found if l1.min() < piece.end[0] < np.inf]
+        lams = np.array([piece.end[0] for piece in bends])
+        weights = read_off(found, np.append(l1, lams), width)
+    at_knots = _repaired(z[:1], y[:1], weights[:1, len(l1) :], lams, 0 * lams)[0, :, :own]
+    events = [(int(piece.column[0]), bool(piece.entered[0])) for piece in bends]
+    return _repaired(z, y, weights[:, : len(l1)], l1, 0 * l1), Knots(lams, at_knots, events)

@@ -18,7 +18,11 @@ ORTHOGONAL = 1e-6  # unit columns that overlap less than this are taken as they 
 def thin_svd(z: Floats) -> Decomposition:
     """A tall matrix with no weak direction takes its left vectors from a product, several times sooner."""
     if len(z) > 200 + 4 * z.shape[1] > 200:
-        _, strengths, right = np.linalg.svd(triangular_factor(z))
+        powers, vectors = np.linalg.eigh(z.T @ z)
+        if powers[0] > 1e-3 * powers[-1]:  # so well conditioned that squaring loses nothing that matters
+            strengths, right = np.sqrt(powers[::-1]), vectors.T[::-1]
+        else:
+            _, strengths, right = np.linalg.svd(triangular_factor(z))
         if strengths[-1] > 1e-3 * strengths[0]:
             return ((right / strengths[:, None]) @ z.T).T, strengths, right
     return np.linalg.svd(z, full_matrices=False)
@@ -27,19 +31,19 @@ def thin_svd(z: Floats) -> Decomposition:
 def decomposed(z: Floats) -> Decomposition:
     """The thin SVD, with singular values that are only round-off set to zero."""
     sizes = np.sqrt(np.einsum("ij,ij->j", z, z))
-    if len(z) >= len(sizes) > 0 and sizes.all() and _is_orthonormal(left := z / sizes):
+    if len(z) >= len(sizes) > 0 and sizes.all() and _is_orthonormal(z, sizes):
         order = np.argsort(-sizes)
-        return left[:, order], sizes[order], np.eye(len(sizes))[order]
+        return (z / sizes)[:, order], sizes[order], np.eye(len(sizes))[order]
     graded = sizes.max(initial=0) > 1e4 * sizes[sizes > 0].min(initial=np.inf)
     left, strengths, right = _jacobi_svd(z) if graded else thin_svd(z)
     noise = (COLUMN_NOISE if graded else 8 * EPSILON) * (np.abs(right) @ sizes)
     return left, np.where(strengths > noise, strengths, 0.0), right
 
 
-def _is_orthonormal(columns: Floats) -> bool:
+def _is_orthonormal(columns: Floats, sizes: Floats) -> bool:
     """Tried on one irregular vector. Whitened features and curvature's modes pass, and need no SVD."""
     probe = 1.5 + np.cos(np.arange(columns.shape[1]) ** 2)
-    return bool(np.abs(columns @ probe @ columns - probe).max() < ORTHOGONAL)
+    return bool(np.abs(columns @ (probe / sizes) @ columns / sizes - probe).max() < ORTHOGONAL)
 
 
 def _jacobi_svd(z: Floats) -> Decomposition:
@@ -86,11 +90,20 @@ def loo_by_blocks(directions: Floats, left_out: Floats, y: Floats) -> Iterator[F
         away -= (away @ directions) @ directions.T
         sizes = np.vecdot(away, away)
         room[tight], outside[tight] = np.where(sizes > 1e-26, [sizes, away @ y], 0)
-    kept = left_out * along
+    shares = np.column_stack([left_out, np.ones(len(left_out))])
+    kept = shares * np.append(along, 1)
     for block in blocks(len(y), len(left_out)):
-        residuals, rest = kept @ directions[block].T, left_out @ np.square(directions[block].T)
-        residuals += outside[block]
-        rest += room[block]
+        terms = np.vstack([directions[block].T, outside[block]])
+        residuals = kept @ terms
+        terms *= terms
+        terms[-1] = room[block]
         with np.errstate(all="ignore"):
-            residuals /= rest
+            residuals /= shares @ terms
         yield residuals
+
+
+def residual_squares(directions: Floats, left_out: Floats, y: Floats) -> Floats:
+    """The training rows' sum of squared residuals, for each row of `left_out`."""
+    along = y @ directions
+    outside = y - directions @ along
+    return outside @ outside + np.square(left_out) @ np.square(along)

@@ -12,6 +12,7 @@ import numpy as np
 from models.arrays import Flags, Floats, Ints
 from models.progress import each, portion
 from models.solvers.batches import Problem, alike, lengths, stacked
+from models.solvers.huber import huber_weights
 from models.solvers.interior_point import interior_point
 from models.solvers.programs import Batch, untangling
 from models.solvers.simplex import unique_vertex
@@ -20,7 +21,7 @@ from models.solvers.uniqueness import Box, is_unique
 __all__ = ["Box", "is_unique", "robust_weights"]
 
 _BATCH_ENTRIES = 400_000
-_SIMPLEX_ROWS = 300
+_MANY_ROWS = 300  # from here on, one problem at a time is quicker than a batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +40,19 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
     """Weights of shape (problems, strengths, columns). A problem with fewer columns is padded with zero weights."""
     width = max(z.shape[1] for z, _ in problems)
     weights = np.zeros((len(problems), len(l1), width))
-    left = [index for index, (z, _) in enumerate(problems) if z.size and len(l1)]
-    rows = max(len(y) for _, y in problems)
-    for index in [index for index in left if free >= width and len(set(problems[index][0].shape)) == 1]:
+    alone = len(problems) * len(l1) == 1
+
+    def shortcut(index: int) -> bool:
         z, y = problems[index]
-        weights[index, :, : len(y)] = y @ z  # as many free weights as rows: the fit passes through them all
-        left.remove(index)
-    if free >= width and not box[2] and (len(problems) == 1 or rows > _SIMPLEX_ROWS):
+        found = _shortcut(z, y, box, min(free, z.shape[1]), l2, alone or len(y) > _MANY_ROWS)
+        if found is not None:
+            weights[index, :, : z.shape[1]] = found
+        return found is not None
+
+    left = [index for index, (z, _) in enumerate(problems) if z.size and len(l1)]
+    if free >= width or not l1.any():
         with portion(0, 2):
-            vertices = each(left, lambda index: unique_vertex(*problems[index], *box[:2]))
-        for index, vertex in zip(left, vertices, strict=True):
-            if vertex is not None:
-                weights[index, :, : len(vertex)] = vertex
-        left = [index for index, vertex in zip(left, vertices, strict=True) if vertex is None]
+            left = [index for index, solved in zip(left, each(left, shortcut), strict=True) if not solved]
 
     def solve(group: list[int]) -> None:
         scaled = [_scaled(*problems[index], box, free) for index in group]
@@ -64,6 +65,26 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
         shapes = {index: problems[index][0].shape for index in left}
         each(alike(shapes, lambda rows, width: _batch_size(rows, width) // len(l1)), solve)
     return weights
+
+
+def _shortcut(z: Floats, y: Floats, box: Box, free: int, l2: Floats, singly: bool) -> Floats | None:
+    """The weights by a method that is quicker than the interior point, where one applies and succeeds."""
+    (rows, width), (low, high, softness) = z.shape, box
+    if free == width == rows:
+        return np.linalg.solve(z, y)
+    if not singly or width > rows:
+        return None
+    if not softness:
+        return unique_vertex(z, y, low, high) if free == width else None
+    if low != -high:
+        return None
+    found, start = np.empty((len(l2), width)), None
+    for index in np.argsort(l2):
+        ridge = 2 * softness * l2[index] * (np.arange(width) >= free)
+        if (start := huber_weights(z, y, softness * high, ridge, start)) is None:
+            return None
+        found[index] = start
+    return found
 
 
 def _centre_intercept(z: Floats, y: Floats, box: Box, weights: Floats) -> None:

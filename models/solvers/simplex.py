@@ -8,6 +8,7 @@ from scipy.linalg import lapack
 
 from models.arrays import Floats, Ints
 from models.progress import checkpoint
+from models.solvers.batches import TINY
 
 _MANY_ROWS = 3000
 _THINNING = 8
@@ -62,10 +63,16 @@ def _best_rows(z: Floats, y: Floats, low: float, high: float, margin: float) -> 
 
 
 def _first_rows(z: Floats, y: Floats, low: float, high: float) -> Ints:
-    """Independent rows near the right quantile of y, which is a least-squares residual. Pivoting finds them."""
+    """Independent rows near the best fit, which pivoting finds. A few gradient steps first save most of the walk."""
     place = int((len(y) - 1) * high / (high - low))
-    distance = np.abs(y - np.partition(y, place)[place])
-    swaps = lapack.dgetrf(z / (distance + 0.01 * distance.sum() / len(y) + 1e-150)[:, None])[1]
+    residual = y - np.partition(y, place)[place]
+    length = 3 * np.partition(np.abs(residual), len(y) // 2)[len(y) // 2] / (high - low)
+    length *= z.shape[1] / (np.einsum("ij,ij", z, z) + TINY)  # 1, unless these are only some of the rows
+    for _ in range(min(z.shape[1], 4 + len(y) // 100)):
+        residual -= z.dot(length * np.where(residual > 0, high, low).dot(z))
+        length *= 0.8
+    distance = np.abs(residual)
+    swaps = lapack.dgetrf(z / (distance + 0.01 * distance.sum() / len(y) + TINY)[:, None])[1]
     order = np.arange(len(y))
     for row, other in enumerate(swaps.tolist()):
         order[row], order[other] = order[other], order[row]
