@@ -107,6 +107,7 @@ def standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
     centre = values.mean(axis=0)
     z = values - centre
     z /= unit
+    z -= z.sum(axis=0) / len(z)  # the centre's own rounding would pass for a second constant
     spread = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
     varies = (spread > 16 * EPSILON) & (largest > 1 / LARGEST)
     z *= np.where(varies, 1 / np.where(varies, spread, 1), 0)
@@ -125,7 +126,7 @@ def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float
         z, transform = z * spread, np.eye(len(features))
     elif scaling == "whitened":
         # The symmetric root: of all whitenings, its columns stay closest to the features that name them.
-        left, strengths, right = _strong_directions(z)
+        left, strengths, right = _strong_directions(z, centre / spread)
         z, transform = left @ right, (right.T / strengths) @ right / spread[:, None]
     return Design(features, None, centre, transform, origin, _with_constant(z), offset, 1)
 
@@ -144,14 +145,14 @@ def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
     twin = features.twin(x)
     if twin is None or twin.rank is None:
         z, centre, spread = standardised(twin.training if twin else features(x))
-        left, strengths, right = _strong_directions(z)
+        left, strengths, right = _strong_directions(z, centre / spread)
     else:
         centre, spread = np.zeros(len(features)), np.ones(len(features))
         left, strengths, right = twin.training[:, : twin.rank], np.ones(twin.rank), np.eye(twin.rank, len(features))
     transform = right.T / strengths / spread[:, None]
     if 0 < len(strengths) < len(features) and (twin or scaling == "none"):
         # Many weights fit equally well. Take those of least norm, measured as a penalty would measure them.
-        units = np.ones(len(features)) if scaling == "none" else standardised(features(x))[2]
+        units: Floats = np.ones(len(features)) if scaling == "none" else standardised(features(x))[2]
         measure = units[:, None] * twin.to_weights[1:, 1:] if twin else np.diag(units)
         transform = _least_norm(transform, linalg.null_space(right) / spread[:, None], measure)
     origin = np.zeros(len(features))
@@ -167,12 +168,16 @@ def _least_norm(transform: Floats, idle: Floats, measure: Floats) -> Floats:
     return transform - (idle / sizes) @ np.linalg.lstsq(effect / sizes, target, rcond=EPSILON)[0]
 
 
-def _strong_directions(z: Floats) -> tuple[Floats, Floats, Floats]:
-    """z = left @ diag(strengths) @ right, to within round-off; left's columns have mean square 1."""
+def _strong_directions(z: Floats, offsets: Floats) -> tuple[Floats, Floats, Floats]:
+    """z = left @ diag(strengths) @ right, to within round-off; left's columns have mean square 1.
+
+    A column that lay `offsets` of its spread from zero, as timestamps do, has that many times the round-off.
+    """
     left, strengths, right = thin_svd(z)
-    rank = min(int((strengths > RANK_TOLERANCE * strengths.max(initial=0)).sum()), len(z) - 1)
     root = np.sqrt(len(z))
-    return left[:, :rank] * root, strengths[:rank] / root, right[:rank]
+    noise = EPSILON * root * (np.abs(right) @ (np.abs(offsets) * z.any(axis=0)))
+    kept = np.flatnonzero(strengths > np.maximum(noise, RANK_TOLERANCE * strengths.max(initial=0)))[: len(z) - 1]
+    return (left if len(kept) == len(right) else left[:, kept]) * root, strengths[kept] / root, right[kept]
 
 
 def _with_constant(z: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -37,14 +38,7 @@ class Polynomial(Basis):
     )
 
     def place(self, rows: Rows) -> Features:
-        highest = self._highest_powers(rows)
-        if self.interactions:
-            exponents = [each for total in range(1, self.degree + 1) for each in _splits(total, highest)]
-        else:
-            exponents = [{i: p} for p in range(1, self.degree + 1) for i, top in enumerate(highest) if p <= top]
-        table = np.zeros((len(exponents), rows.inputs), int)
-        for row, powers in zip(table, exponents, strict=True):
-            row[list(powers)] = list(powers.values())
+        table = _exponents(self.degree, tuple(self._highest_powers(rows)), self.interactions)
         return Powers(table, _spans(rows.x) if self.mapped else (RAW,) * rows.inputs)
 
     def obstacle(self, rows: Rows) -> str | None:
@@ -125,7 +119,20 @@ def _spans(x: Floats) -> tuple[Span, ...]:
     return tuple(RAW if flag else Span.of(values) for flag, values in zip(flags, x.T, strict=True))
 
 
-def _splits(total: int, highest: list[int], first: int = 0) -> Iterator[dict[int, int]]:
+@lru_cache(64)
+def _exponents(degree: int, highest: tuple[int, ...], interactions: bool) -> Ints:
+    """A row for each term, holding each input's power."""
+    if interactions:
+        terms = [each for total in range(1, degree + 1) for each in _splits(total, highest)]
+    else:
+        terms = [{i: p} for p in range(1, degree + 1) for i, top in enumerate(highest) if p <= top]
+    table = np.zeros((len(terms), len(highest)), np.int16)
+    for row, powers in zip(table, terms, strict=True):
+        row[list(powers)] = list(powers.values())
+    return table
+
+
+def _splits(total: int, highest: tuple[int, ...], first: int = 0) -> Iterator[dict[int, int]]:
     """Every way to share `total` among the inputs from `first` on, as {input: power}."""
     if total == 0:
         yield {}

@@ -55,7 +55,7 @@ class Orthogonal:
                 overlap = np.matvec(earlier, fresh) / sizes
                 fresh -= np.vecmat(overlap, earlier)
                 recurrence[:, k, first : k + 1] += overlap
-            length = np.sqrt(np.vecdot(fresh, fresh, keepdims=True) / sizes) + least[k]
+            length = np.sqrt(np.vecdot(fresh, fresh)[:, None] / sizes) + least[k]
             recurrence[:, k, k + 1 : k + 2] = length
             np.multiply(fresh, 1 / length, out=q[:, k + 1])
         return cls(centre, scale, recurrence, reach, roots[:, : top + 1], degree), q

@@ -46,6 +46,6 @@ def huber_weights(z: Floats, y: Floats, delta: float, ridge: Floats, start: Floa
             # The slope along the way is monotone, so where its chord crosses zero is close to the lowest point.
             before = pull @ change - (ridge * weights) @ move
             after = np.clip(moved, -delta, delta) @ change - (ridge * (weights + move)) @ move
-            length = before / (before - after) if after < 0 < before else 1.0
+            length = float(before / (before - after)) if after < 0 < before else 1.0
         weights, residual = weights + length * move, residual - length * change
     return None

@@ -189,5 +189,5 @@ class Batch:
         sizes = np.abs(weights)
         penalised = sizes[..., self.free :]
         values = np.vecdot(a, residual - softness * a / 2)
-        values += self.lasso * penalised.sum(axis=-1) + self.ridge * np.vecdot(penalised, penalised)
+        values += np.vecdot(self.lasso[..., None] + self.ridge[..., None] * penalised, penalised)
         return values, 2e-15 * values + 2e-16 * np.matvec(sizes, np.abs(self.z).sum(axis=1))

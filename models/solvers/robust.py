@@ -6,6 +6,7 @@ The first `free` columns, led by the constant, are not penalised.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -49,8 +50,13 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
             weights[index, :, : z.shape[1]] = found
         return found is not None
 
-    left = [index for index, (z, _) in enumerate(problems) if z.size and len(l1)]
-    if free >= width or not l1.any():
+    left = []
+    for index, (z, y) in enumerate(problems):
+        if free and z.size and (y == y[0]).all():
+            weights[index, :, 0] = y[0] / z[0, 0]
+        elif z.size and len(l1):
+            left.append(index)
+    if tried := int(free >= width or not l1.any()):
         with portion(0, 2):
             left = [index for index, solved in zip(left, each(left, shortcut), strict=True) if not solved]
 
@@ -63,7 +69,8 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
 
     if left:
         shapes = {index: problems[index][0].shape for index in left}
-        each(alike(shapes, lambda rows, width: _batch_size(rows, width) // len(l1)), solve)
+        with portion(tried, 1 + tried):
+            each(alike(shapes, lambda rows, width: _batch_size(rows, width) // len(l1)), solve)
     return weights
 
 
@@ -158,14 +165,13 @@ def _solve_batch(batch: Batch) -> Floats:
         size = max(1, _batch_size(rows, width) // len(problems))
         each([strengths[start : start + size] for start in range(0, len(strengths), size)], some)
 
-    if width > max(0.7 * rows, 16) and batch.lasso.all():
-        # The quicker form loses digits on overlapping columns with a faint penalty; its gap shows when it has.
-        with np.errstate(all="ignore"):
-            attempt(True, 1)
-    # A weight that is tiny but not zero is told apart only further along.
-    for strictness in (1, 1e4):
+    # Solving by rows loses digits on overlapping columns with a faint penalty, and its gap shows when it has.
+    # A weight that is tiny but not zero is told apart only under a stricter tolerance.
+    wide = width > max(0.7 * rows, 16) and batch.lasso.all()
+    for by_rows, strictness in product([True, False] if wide else [False], [1, 1e4]):
         if doubted.any():
-            attempt(False, strictness)
+            with np.errstate(all="ignore" if by_rows else None):
+                attempt(by_rows, strictness)
     return weights
 
 
@@ -178,12 +184,15 @@ def _attempt(batch: Batch, change: Floats | None, strictness: float) -> tuple[Fl
     near, exact = ((v / programs.unit).reshape(shape) for v in (found.near, found.exact))
     if change is not None:
         near, exact = near @ change.mT, exact @ change.mT
-    zero = np.zeros(shape, bool)
+    zero, faint = np.zeros((2, *shape), bool)
     if batch.lasso.any() and (penalised := shape[2] - batch.free) > 0:
         at_elbow = found.elbow[:, -penalised:].reshape(*shape[:2], penalised)
-        rounded = np.abs(exact[..., batch.free :]) * lengths(batch.z[..., batch.free :], 1)[:, None] < 1e-13
-        zero[..., batch.free :] = (at_elbow | rounded) & (batch.lasso[..., None] > 0)
-    candidates = np.stack([np.where(zero, 0, exact), np.where(zero, 0, near), near])
+        reach = lengths(batch.z, 1)[:, None]
+        sparse = (batch.lasso[..., None] > 0) & (np.arange(shape[2]) >= batch.free)
+        zero[..., batch.free :] = at_elbow
+        zero = sparse & (zero | (np.abs(exact) * reach < 1e-13))
+        faint = sparse & (np.abs(near) * reach < 1e-11)
+    candidates = np.stack([np.where(zero, 0, exact), np.where(zero, 0, near), np.where(faint, 0, near)])
     values, rounding = batch.objectives(candidates)
     allowed = 1e-9 * batch.typical_objective()
     good = values <= values[-1] + rounding[-1] + allowed

@@ -8,6 +8,7 @@ from models.fitting import fit
 from models.formula.evaluate import evaluate, input_variables
 from models.formula.parse import parse_printed
 from models.recipe import obstacles
+from models.rows import Rows
 from tests.contract.cases import AWKWARD, BASES, COMBINATIONS, LOSSES, every_combination, recipe_of, sample
 from tests.solvers.problems import box_loss, robust_gap, squared_gap
 
@@ -102,3 +103,11 @@ def test_with_more_weights_than_points_the_fit_has_the_least_norm(basis, scaling
     least = np.linalg.pinv((values - values.mean(axis=0)) / spread, rcond=1e-11) @ (rows.y - rows.y.mean())
     assert model.is_minimum_norm
     np.testing.assert_allclose(model.weights[1:] * spread, least, rtol=1e-6, atol=1e-8)
+
+
+@pytest.mark.parametrize("penalty", ["none", "ridge"])
+def test_the_round_off_of_timestamps_is_not_a_feature(penalty):
+    rows = sample()
+    recipe = recipe_of("dictionary", penalty=penalty, scaling="whitened", text="x1, 3.3x1")
+    near, far = fit(recipe, rows), fit(recipe, Rows.of(1e9 + 20 * rows.x, rows.y))
+    np.testing.assert_allclose(far.fitted, near.fitted, atol=1e-6)

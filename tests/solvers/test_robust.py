@@ -82,6 +82,29 @@ def test_very_wide_and_very_tall(rows, columns, box):
         assert_optimal(z, y, solve(z, y, box, 1, *strength), box, 1, *strength)
 
 
+@pytest.mark.parametrize("box", [ABSOLUTE, QUANTILE, HUBER])
+@pytest.mark.parametrize("kind", ["uneven noise", "ties", "outlier", "rare column"])
+def test_many_rows_with_no_penalty_agree_with_the_interior_point(box, kind):
+    rng = np.random.default_rng(2)
+    x = rng.uniform(size=5001)
+    y = x + x**2 * rng.standard_t(3, size=len(x))
+    y = {"ties": np.round(y), "outlier": np.append(y[1:], 1e7)}.get(kind, y)
+    z = np.linalg.qr(np.column_stack([x**0, x, np.arange(len(x)) < 3 if kind == "rare column" else x**2]))[0]
+    quick, slow = (box_loss(y - z @ weights, box) for weights in (solve(z, y, box, 3), solve(z, y, box, 1, 1e-14)))
+    assert quick == pytest.approx(slow, abs=1e-6)
+
+
+def test_a_tiny_weight_does_not_cost_the_others_their_zeros():
+    x = np.repeat([0, 1 / 3, 2 / 3, 1], 3)
+    rng = np.random.default_rng(3)
+    for _ in range(10):
+        z = np.column_stack([x**0, np.tanh(20 * rng.normal(size=30) * (x[:, None] - rng.uniform(size=30)))])
+        y = np.round(np.sin(6 * x))
+        weights, peer = solve(z, y, ABSOLUTE, 1, 0.07), linear_programme(z, y, ABSOLUTE, 1, 0.07)
+        assert penalty(weights[1:], 1, 0) == pytest.approx(penalty(peer[1:], 1, 0), rel=1e-6)
+        assert np.count_nonzero(weights) < 15
+
+
 @pytest.mark.parametrize(
     ("y", "box", "unique"),
     [
