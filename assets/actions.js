@@ -19,7 +19,8 @@ export function request(action, args = {}, { file, ...overrides } = {}) {
     const onProgress = (message) => showProgress(stop, message, () => stop.abort());
     const asked = { ...requestFor("action"), action, arguments: args, ...overrides };
     try {
-      const reply = await ask(asked, { direct: !isConnected(), file, signal: stop.signal, onProgress });
+      let reply = { busy: true };
+      while (reply.busy) reply = await ask(asked, { direct: !isConnected(), file, signal: stop.signal, onProgress });
       return reply.invalid ? { refusal: reply.invalid } : reply;
     } catch {
       return stop.signal.aborted ? { cancelled: true } : { refusal: "The server cannot be reached.", offline: true };

@@ -34,6 +34,9 @@ export function bindCommands() {
     const { edits, action, arguments: args, command, help } = button.dataset;
     if (button.ariaDisabled === "true") return notify(help);
     if (button.closest(".gallery")) closePopups();
+    // Picking what is already picked must not reset its settings.
+    const [field, value] = JSON.parse(button.dataset.pressed ?? "[]");
+    if (field && store.valueAt(field) === value) return;
     if (edits) store.edit(JSON.parse(edits));
     if (action) perform(action, JSON.parse(args ?? "{}"));
     if (command) commands[command](button);

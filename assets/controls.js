@@ -10,6 +10,7 @@ export const mounted = {};
 const openFolds = new Set();
 let syncing = false;
 let refocus = null;
+let scrubbed = null;
 
 const setProps = (node, props) => window.dash_clientside.set_props(node.id, props);
 const parsed = (text) => JSON.parse(text ?? "[]");
@@ -22,7 +23,7 @@ export async function showSections(sections) {
     mounted[name] = digest;
     setProps(holder, { children });
   }
-  await afterPaint();
+  if (Object.keys(sections).length) await syncSoon();
 }
 
 function restoreFocus() {
@@ -38,22 +39,31 @@ function textOf(value) {
   return typeof value === "number" ? String(Number(value.toPrecision(10))) : (value ?? "");
 }
 
+/** Whether the control had to be changed. */
 function showValue(control) {
+  let changed = false;
+  const show = (input, value) => {
+    changed = true;
+    setProps(input, { value });
+  };
   const value = store.valueAt(control.dataset.field) ?? (control.dataset.stops ? 0 : null);
   for (const input of findAll(":scope > :is(input, select, textarea, output), :scope > .form-switch input", control)) {
     if (input.type === "checkbox") {
-      if (input.checked !== value) setProps(input, { value });
+      if (input.checked !== value) show(input, value);
     } else if (input.type === "range") {
       const index = String(nearestIndex(parsed(control.dataset.stops), value));
       input.ariaValueText = textOf(value);
-      if (input.value !== index || !input.dataset.set) setProps(input, { value: index });
-      input.dataset.set = "yes";
+      if (!store.gesture || input !== scrubbed) {
+        // React keeps its own value, which shows in the attribute.
+        if (input.value !== index || input.getAttribute("value") !== index) show(input, index);
+      }
     } else if (input.type === "output") {
       input.value = Number(value.toPrecision(4));
     } else if (input.value !== textOf(value) && !input.dataset.draft) {
-      setProps(input, { value: textOf(value) });
+      show(input, textOf(value));
     }
   }
+  return changed;
 }
 
 function sync() {
@@ -61,10 +71,10 @@ function sync() {
     const [path, value] = parsed(button.dataset.pressed);
     button.ariaPressed = store.valueAt(path) === value;
   }
-  findAll("[data-field]").forEach(showValue);
   const { past, future } = store.timeline();
   find("#undo").disabled = !past.length;
   find("#redo").disabled = !future.length;
+  return findAll("[data-field]").filter(showValue).length > 0;
 }
 
 // After the paint, so that the controls never hold up the curve.
@@ -72,9 +82,12 @@ async function syncSoon() {
   if (syncing) return;
   syncing = true;
   await afterPaint();
-  await afterPaint();
+  // Dash drops what is set on a component that it is still mounting, so the result is checked.
+  for (let tries = 0; tries < 5; tries++) {
+    await afterPaint();
+    if (!sync() || store.gesture) break;
+  }
   syncing = false;
-  sync();
 }
 
 export function controlsAreSyncing() {
@@ -113,11 +126,14 @@ function dropDraft(control) {
 export function bindControls() {
   const TEXT = "[data-field] > :is([type=text], textarea)";
   let scrub = null;
-  on("input", "[data-stops] > [type=range]", (input) => {
+  on("input", "[data-stops] > [type=range]", (input, event) => {
+    event.stopPropagation(); // React's own handling would cost a few milliseconds before the curve is drawn
+    scrubbed = input;
     if (!scrub || store.gesture !== scrub) scrub = store.beginGesture();
     set(input, parsed(input.parentNode.dataset.stops)[input.value]);
     dropDraft(input.parentNode);
   });
+  on("change", "[data-stops] > [type=range]", (_, event) => event.stopPropagation());
   // A scrub that ends where it began has no change event.
   for (const type of ["change", "pointerup", "focusout"]) on(type, "[type=range]", () => scrub && store.endGesture(scrub));
   on("change", "[data-field] > select", (select) => set(select, select.value));
@@ -136,6 +152,7 @@ export function bindControls() {
     if (!changes.some(({ addedNodes }) => [...addedNodes].some((node) => node.matches?.(":not(.mistake)")))) return;
     for (const fold of findAll(".more")) fold.open ||= openFolds.has(fold.dataset.fold);
     sync();
+    syncSoon();
     restoreFocus();
   };
   const observer = new MutationObserver(onMount);

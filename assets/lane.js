@@ -91,6 +91,7 @@ export class Lane {
       endProgress(this);
     }
     setConnected(true);
+    if (reply.busy) return;
     this.#answered = key;
     await this.show(reply, request);
   }

@@ -1,10 +1,10 @@
 // Draws the server's figures, and converts between the pointer's pixels and a plot's values.
 
 import { element, find, setText } from "./dom.js";
+import { retrace } from "./retrace.js";
 import * as store from "./store.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, typesetMath: false };
-const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
 
 const drawn = new WeakMap();
 
@@ -15,23 +15,17 @@ function styleOf(traces, layout) {
 
 async function drawFigure(plot, traces, layout) {
   const style = styleOf(traces, layout);
-  const moved = JSON.stringify(traces);
-  const last = drawn.get(plot);
-  if (last?.style === style && last.moved === moved) return;
-  drawn.set(plot, { style, moved });
-  if (last?.style === style && traces.every(({ type }) => type === "scatter")) {
-    // A later frame interrupts this one, which is as it should be.
-    Plotly.animate(plot, { data: traces.map(({ x, y }) => ({ x, y })) }, AT_ONCE).catch(() => {});
-  } else {
-    await Plotly.react(plot, traces, layout, CONFIG);
-  }
+  const unchanged = drawn.get(plot) === style;
+  drawn.set(plot, style);
+  if (unchanged && (JSON.stringify(traces) === JSON.stringify(plot.data) || retrace(plot, traces, layout))) return;
+  await Plotly.react(plot, traces, layout, CONFIG);
 }
 
 /** Fills a card with a view's reply: its plot, caption and menus, or the reason that there is none. */
 export async function showInCard(card, { plot: figure, refusal }, size) {
   const plot = find(".plot", card);
   const message = find(".refusal", card);
-  message.hidden = !refusal;
+  message.toggleAttribute("hidden", !refusal);
   plot.style.visibility = refusal ? "hidden" : "";
   setText(message, refusal ?? "");
   setText(find(".caption", card), figure?.caption ?? "");

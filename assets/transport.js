@@ -1,12 +1,15 @@
 // The three ways that a request reaches the server's one answering function.
 
+import { pause } from "./dom.js";
 import { keptFile } from "./files.js";
 
 const CALLBACK_PATIENCE_MS = 2000;
-const LOST_FILE = "This scene's data file is not in this browser. Upload it again, or pick other data.";
+const BUSY_MS = 600;
+const VISITOR = Math.random().toString(36).slice(2);
 
 const waiting = new Map();
 let tickets = 0;
+let resending = Promise.resolve();
 
 addEventListener("callback-reply", ({ detail }) => waiting.get(detail.ticket)?.(JSON.parse(detail.body)));
 
@@ -52,15 +55,22 @@ async function viaJob(body, file, signal, onProgress) {
   return JSON.parse(rest);
 }
 
-/** Resolves with the reply, and rejects when the server cannot be reached or `signal` aborts. */
+// One resend at a time, since those that wait usually find the table there by their turn.
+function resent(body, key, signal, onProgress) {
+  const send = async () => {
+    const reply = await viaJob(body, null, signal, onProgress);
+    return reply.missing ? viaJob(body, (await keptFile(key)) ?? new Blob(), signal, onProgress) : reply;
+  };
+  return (resending = resending.then(send, send));
+}
+
+/** Resolves with the reply (`busy` means ask again), and rejects when the server cannot be reached or `signal` aborts. */
 export async function ask(request, { direct = false, file, signal, onProgress }) {
-  const body = JSON.stringify(request);
+  const body = JSON.stringify({ ...request, visitor: VISITOR });
   let reply = { long: true };
   if (!file) reply = await (direct ? viaFrame(body, signal) : viaCallback(request.want, body, signal));
   if (reply.long) reply = await viaJob(body, file, signal, onProgress);
-  if (reply.missing) {
-    const kept = await keptFile(request.scene.data.source.key);
-    if (kept) reply = await viaJob(body, kept, signal, onProgress);
-  }
-  return reply.missing ? { refusal: LOST_FILE } : reply;
+  if (reply.missing) reply = await resent(body, request.scene.data.source.key, signal, onProgress);
+  if (reply.busy) await pause(BUSY_MS * (0.5 + Math.random()));
+  return reply;
 }

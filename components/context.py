@@ -1,7 +1,7 @@
 """One request's scene, with each thing that follows from it computed once, when first asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,7 @@ class Context:
 
     request: Request
     attachment: bytes | None = None  # a file sent along with the request
+    _sweeps: dict[tuple[Recipe, KnobName], Sweep] = field(default_factory=dict, init=False)
 
     @property
     def scene(self) -> Scene:
@@ -103,6 +104,11 @@ class Context:
         return Inference(self.best)
 
     def sweep(self, recipe: Recipe, name: KnobName) -> Sweep:
+        if (recipe, name) not in self._sweeps:
+            self._sweeps[recipe, name] = self._sweep(recipe, name)
+        return self._sweeps[recipe, name]
+
+    def _sweep(self, recipe: Recipe, name: KnobName) -> Sweep:
         swept, choosing, data = knob(recipe, name, self.data), self.scene.choosing, self.data
         # The knob's own setting does not affect its sweep, so moving along the curve finds it remembered.
         anywhere = swept.set(recipe, swept.values[0])

@@ -12,6 +12,7 @@ from models.part import Part
 from models.penalties import Shrinkage
 from models.recipe import Recipe
 from models.searches.base import AllTerms
+from models.smoothing import sets_its_own_lam
 
 MOST_TERMS = 64
 LOSS_SUMS = {"squared": "Σr²", "absolute": "Σ|r|", "huber": "Σ huber(r)", "quantile": "Σ tilted(r)"}
@@ -55,9 +56,12 @@ def _named(part: Part) -> str:
         f"{(field.title or name).lower()} {figure_text(value)}"
         for name, field in fields.items()
         if type(value := getattr(part, name)) in (int, float)
+        and not part.hints(name).get("options")
         and name not in {"seed", *part.idle()}
         and not part.hints(name).get("folded")
     ]
+    named = {name: part.hints(name).get("options") for name in fields if not part.hints(name).get("folded")}
+    settings += [each[getattr(part, name)].lower() for name, each in named.items() if each and name != "set_by"]
     return part.title + (f" ({', '.join(settings)})" if settings else "")
 
 
@@ -80,6 +84,8 @@ def _objective(context: Context) -> Json:
     if model is context.best:
         estimates = {"df": context.inference.df, "noise σ": context.inference.sigma}
         items += [[name, figure_text(each), HELP[name]] for name, each in estimates.items() if each is not None]
+        if sets_its_own_lam(recipe):
+            items.append(["λ", figure_text(model.recipe.value_at("penalty.lam")), "The λ that the rule gives."])
         if match := scikit_learn_alpha(model):
             about = f"scikit-learn's {match[0]} gives this fit with this alpha, on the same scaled features."
             items.append(["scikit-learn alpha", figure_text(match[1]), about])

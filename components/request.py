@@ -14,6 +14,7 @@ Size = tuple[Pixels, Pixels]
 class Request(Part):
     want: Literal["fit", "panels", "controls", "action"]
     scene: Scene = Scene()
+    visitor: str = Field("", max_length=40)  # random for each page; it only serves the limit on rate
     theme: Literal["light", "dark"] = "light"
     type_size: float = Field(13, ge=8, le=40)
     fit_size: Size = (620, 460)

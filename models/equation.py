@@ -44,7 +44,8 @@ def equation_of(fit: Fit, least_digits: int = 3) -> Equation:
     allowed = TOLERANCE * np.maximum(height, np.abs(curve - fit.rows.y.mean()))
     with np.errstate(all="ignore"):
         for features, weights in _spellings(fit):
-            parts = np.abs(np.column_stack([np.ones(len(x)), features(x)]) * weights)
+            values = np.column_stack([np.ones(len(x)), features(x)])
+            parts = np.abs(values * weights)
             needed = np.ceil(np.log10(5 * (parts.sum(axis=1) / allowed).max(initial=1)))
             if needed <= SHORT:
                 break
@@ -53,10 +54,18 @@ def equation_of(fit: Fit, least_digits: int = 3) -> Equation:
     # Constants inside a term get a digit more, since its slope magnifies their rounding.
     inner = Digits(min(count + 1, ALL_DIGITS))
     formulas = ["", *(term.formula for term in features.terms(inner))]
+    # That count allows for the worst rounding. The actual one often lets the weights be shorter.
+    while least_digits < count <= SHORT and _keeps_curve(values, weights, count - 1, allowed):
+        count -= 1
     # Round-off of what should be zero is left out; an export keeps everything but true zeros.
     matters = ~((parts / allowed[:, None]).max(axis=0, initial=0) < 1e-9) if least_digits < ALL_DIGITS else weights != 0
     terms = [(Digits(count).number(weights[j]), formulas[j]) for j in np.flatnonzero(matters)]
     return Equation(terms or [("0", "")], features.definitions(inner), exact)
+
+
+def _keeps_curve(values: Floats, weights: Floats, digits: int, allowed: Floats) -> bool:
+    rounded = np.array([float(f"{weight:.{digits}g}") for weight in weights.tolist()])
+    return bool((np.abs(values @ (rounded - weights)) < 0.7 * allowed).all())
 
 
 def _spellings(fit: Fit) -> list[tuple[Features, Floats]]:

@@ -23,9 +23,13 @@ class Part(BaseModel):
         """A validated copy with one parameter changed. `path` is dotted, as in "basis.degree"."""
         name, _, rest = path.partition(".")
         changes = {name: getattr(self, name).edited(rest, value) if rest else value}
-        if stale := self.hints(name).get("resets"):
-            changes[stale] = None
-        return type(self)(**{**dict(self), **changes})
+        return type(self)(**(self.__dict__ | self.resets(name) | changes))
+
+    @classmethod
+    def resets(cls, name: str) -> dict[str, Any]:
+        """The parameters that go back to their defaults when `name` changes."""
+        stale = cls.hints(name).get("resets")
+        return {stale: cls.model_fields[stale].default} if stale else {}
 
     def idle(self) -> set[str]:
         """The parameters that have no effect, given the values of the others."""
@@ -54,7 +58,7 @@ def parameter(
     """Declare a parameter that gets a control.
 
     `anchor` ties a positive parameter's slider to the scale of the data; `folded` puts the control under "More";
-    `resets` names a parameter that a change sets back to None; `options` labels the values of a choice.
+    `resets` names a parameter that a change sets back to its default; `options` labels the values of a choice.
     """
     if anchor:
         low, high, log = 1 / LARGEST, LARGEST, True

@@ -3,7 +3,6 @@
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import field_validator
 
 from models.arrays import Floats
 from models.bases.base import MAX_FEATURES, Basis, Bounded
@@ -90,11 +89,6 @@ class Curvature(Shrinkage):
     df: float = parameter(
         5.0, "Degrees of freedom", "How flexible the fit is; a line has 2.", low=1, high=400, log=True
     )
-
-    @field_validator("set_by", mode="before")
-    @classmethod
-    def _by_hand_once_reset(cls, value: Any) -> Any:
-        return value or "lam"
 
     def idle(self) -> set[str]:
         return {"toward", "lam", "df"} - {self.set_by}

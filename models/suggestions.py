@@ -7,9 +7,11 @@ import numpy as np
 from models.analysis.knobs import lam_range
 from models.bases.base import Basis, Span
 from models.bases.dictionary import Dictionary
+from models.bases.smoothing_spline import SmoothingSpline
+from models.bases.splines import Spline
 from models.errors import Refusal
 from models.part import Part
-from models.penalties import NoPenalty, Shrinkage
+from models.penalties import Curvature, NoPenalty, Shrinkage
 from models.recipe import Recipe, obstacles
 from models.rows import Rows
 from models.searches.base import AllTerms
@@ -22,6 +24,12 @@ SAMPLE = 1000
 def with_part(recipe: Recipe, slot: str, kind: type[Part], rows: Rows) -> Recipe:
     """The recipe with a new basis, loss, penalty or search. A new basis drops what it cannot be combined with."""
     changed = recipe.edited(slot, suited(kind(), rows))
+    if kind is SmoothingSpline:  # without its penalty it only joins the dots
+        changed = changed.edited("penalty", Curvature(set_by="gcv"))
+    elif slot == "basis" and isinstance(recipe.basis, SmoothingSpline) and isinstance(recipe.penalty, Curvature):
+        changed = changed.edited("penalty", NoPenalty())
+    if kind is Curvature:
+        return changed.edited("penalty.set_by", "gcv")
     if not len(rows):
         return changed
     if slot == "basis" and obstacles(changed, rows):
@@ -52,8 +60,11 @@ def suited(part: AnyPart, rows: Rows) -> AnyPart:
 def rough_lam_range(recipe: Recipe, rows: Rows) -> tuple[float, float]:
     """For a slider, so it runs no search, and scales up from a sample: the useful λ grow in step with N."""
     step = 10 ** int(np.log10(max(len(rows) // SAMPLE, 1)))
+    plain = recipe.edited("search", AllTerms())
+    if plain.basis.is_adaptive:
+        plain = plain.edited("basis", Spline(degree=1))  # hinges like those that the search would find
     try:
-        low, high = lam_range(recipe.edited("search", AllTerms()), rows[::step])
+        low, high = lam_range(plain, rows[::step])
     except Refusal:
         return 1e-3, 1e3
     return low * step, high * step

@@ -33,16 +33,16 @@ def typed(context: Context, path: Annotated[str, Field(max_length=100)], text: s
         raise Refusal("That setting is no longer on the page.") from None
     value: Any = text
     if isinstance(before, tuple):
-        value = [_number(each) for each in re.split(r"[,;\s]+", text.strip(" []()")) if each]
+        value = [typed_number(each) for each in re.split(r"[,;\s]+", text.strip(" []()")) if each]
     elif not isinstance(before, str):
-        value = None if not text.strip() and field.default is None else _number(text)
+        value = None if not text.strip() and field.default is None else typed_number(text)
     try:
         scene = context.scene.edited(path, value)
     except ValidationError as error:
         raise Refusal(f"{field.title}: {error.errors()[0]['msg'].replace('Input', 'the value')}.") from None
     if isinstance(before, str) and len(context.train):
         scene.recipe.basis.place(context.train)
-    stale = [(f"{owner_path}.{other}", None)] if (other := owner.hints(name).get("resets")) else []
+    stale = [(f"{owner_path}.{other}", default) for other, default in owner.resets(name).items()]
     return {"edits": [(path, scene.value_at(path)), *stale]}
 
 
@@ -90,7 +90,7 @@ def place_probe(context: Context) -> Json:
     return {"edits": [("display.probe", round((left + right) / 2, digits)), ("display.plot", "along")]}
 
 
-def _number(text: str) -> float:
+def typed_number(text: str) -> float:
     """Also takes a typographic minus, a decimal comma that cannot be a thousands mark, and a date."""
     cleaned = text.strip().replace("−", "-")
     if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cleaned):

@@ -1,6 +1,7 @@
 """Controls for a whole part: the picker of its kind, and its parameters."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any, get_args
 
 from dash import html
@@ -9,12 +10,15 @@ from dash.development.base_component import Component
 from components.context import Context
 from components.controls.pictures import picture_of, picture_style
 from components.controls.widgets import control, marks, option
+from components.views.panel import Edits
 from models.analysis.knobs import anchored_range, size_path
 from models.errors import Refusal
 from models.part import Part
 from models.recipe import Recipe, obstacles
 from models.rows import Rows
 from models.suggestions import rough_lam_range, with_part
+
+SLOTS = ("basis", "search", "loss", "penalty")
 
 
 def training_rows(context: Context) -> Rows:
@@ -47,20 +51,22 @@ def kind_options(context: Context, slot: str, style: str = "btn btn-sm btn-optio
     buttons = []
     for kind in get_args(Recipe.model_fields[slot].annotation):
         current = isinstance(recipe.value_at(slot), kind)
-        changed = recipe if current else with_part(recipe, slot, kind, rows)
-        part = changed.value_at(slot)
+        changed = with_part(recipe, slot, kind, rows)
         reasons = obstacles(changed, rows) if len(rows) and not current else []
-        edits = [
-            (f"recipe.{name}", value.model_dump())
-            for name, value in changed
-            if isinstance(value, Part) and value != getattr(recipe, name) and not reasons
-        ]
-        extra: dict[str, Any] = {"className": style} | ({"aria-disabled": "true"} if reasons else {})
-        if picture := picture_of(part if current and not hasattr(part, "tau") else kind()):
-            extra |= {"className": f"{style} pictured", "style": picture_style(picture)}
-        about = reasons[0] if reasons else kind.about
-        buttons.append(option(kind.title, about, f"recipe.{slot}.kind", part.kind, edits, **extra))
+        changes = tuple((name, part) for name in SLOTS if (part := getattr(changed, name)) is not getattr(recipe, name))
+        buttons.append(_kind_button(slot, kind, () if reasons else changes, reasons[0] if reasons else "", style))
     return buttons
+
+
+@lru_cache(512)
+def _kind_button(
+    slot: str, kind: type[Part], changes: tuple[tuple[str, Part], ...], obstacle: str, style: str
+) -> Component:
+    extra: dict[str, Any] = {"className": style} | ({"aria-disabled": "true"} if obstacle else {})
+    if picture := picture_of(kind()):
+        extra |= {"className": f"{style} pictured", "style": picture_style(picture)}
+    edits: Edits = [(f"recipe.{name}", part.model_dump()) for name, part in changes]
+    return option(kind.title, obstacle or kind.about, f"recipe.{slot}.kind", kind().value_at("kind"), edits, **extra)
 
 
 def gallery(name: str, title: str, about: str, picture: str, tiles: list[Component]) -> Component:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 import orjson
 from dash import html
@@ -14,7 +15,9 @@ from components.controls.pictures import picture_of
 from components.controls.plot_tools import hand_section, plot_tools
 from components.controls.widgets import button, control, fold, marks, segments
 from components.views.look import Json
-from models.penalties import Shrinkage
+from models.penalties import Curvature, Shrinkage
+
+_written: WeakKeyDictionary[Component, orjson.Fragment] = WeakKeyDictionary()
 
 
 def basis_section(context: Context) -> list[Component]:
@@ -40,9 +43,8 @@ def penalty_section(context: Context) -> list[Component]:
             folded.append(
                 button(f"Toward pin {index + 1}", f"Use the weights of {pin.label}.", "pin-angle", edits=edits)
             )
-        folded.append(control(context.recipe, "recipe", "scaling"))
-    elif context.recipe.scaling != "standardised" or not shown:
-        # With no penalty, the scaling still decides the ridge preview and which fit has the least norm.
+    # With no penalty, the scaling still decides the ridge preview and which fit has the least norm.
+    if not isinstance(context.recipe.penalty, Curvature):
         folded.append(control(context.recipe, "recipe", "scaling"))
     return [_kinds(context, "penalty", "Penalty"), *shown, *fold("More", folded, "penalty")]
 
@@ -70,7 +72,7 @@ SECTIONS: dict[str, Callable[[Context], list[Component]]] = {
 def changed_sections(context: Context) -> Json:
     changed = {}
     for name, section in SECTIONS.items():
-        tree = orjson.dumps(section(context), default=lambda component: component.to_plotly_json())
+        tree = orjson.dumps(section(context), default=_serialised)
         digest = hashlib.sha256(tree).hexdigest()[:16]
         if digest != context.request.mounted.get(name):
             changed[name] = {"digest": digest, "children": orjson.Fragment(tree)}
@@ -79,3 +81,10 @@ def changed_sections(context: Context) -> Json:
 
 def _kinds(context: Context, slot: str, label: str) -> Component:
     return html.Div(segments(label, kind_options(context, slot)), className="control", **marks(field=slot))
+
+
+def _serialised(component: Component) -> orjson.Fragment:
+    """Most widgets are built once and shared, so each is also written out only once."""
+    if component not in _written:
+        _written[component] = orjson.Fragment(orjson.dumps(component.to_plotly_json(), default=_serialised))
+    return _written[component]

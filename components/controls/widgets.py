@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, get_args
 
 import dash_bootstrap_components as dbc
@@ -43,9 +44,14 @@ def option(label: str, about: str, field: str, value: Any, edits: Edits, **extra
 
 def control(part: Part, path: str, name: str, span: tuple[float, float] | None = None) -> Component:
     """The control for one parameter of `part`, which lies at `path` in the scene. `span` is an anchored range."""
-    declared, hints, field = type(part).model_fields[name], part.hints(name), f"{path}.{name}"
-    label, about, value = declared.title or name, declared.description or "", getattr(part, name)
-    resets: Edits = [(f"{path}.{hints['resets']}", None)] if hints["resets"] else []
+    return _control(type(part), path, name, span)
+
+
+@lru_cache(512)
+def _control(part: type[Part], path: str, name: str, span: tuple[float, float] | None) -> Component:
+    declared, hints, field = part.model_fields[name], part.hints(name), f"{path}.{name}"
+    label, about, value = declared.title or name, declared.description or "", declared.default
+    resets: Edits = [(f"{path}.{other}", default) for other, default in part.resets(name).items()]
     if name == "seed":
         return button("Resample", about, "dice-5", command="reseed", field=field)
     if hints["options"]:

@@ -23,6 +23,7 @@ MOST_IDLE = 2
 LONGEST_SECONDS = 600
 HEARTBEAT_SECONDS = 0.2  # a closed connection is only noticed on writing to it
 GRACE_SECONDS = 1.0  # to stop at a checkpoint, before the process is killed
+BUSY = {"busy": True}  # the browser asks again in a moment
 
 _running = threading.Semaphore(MOST_AT_ONCE)
 _admitted = threading.Semaphore(MOST_AT_ONCE + MOST_WAITING)
@@ -80,7 +81,7 @@ def warm_up() -> None:
 def streamed(request: Request, attachment: bytes | None) -> Iterator[bytes]:
     """Lines of JSON: progress, then the reply. Closing the iterator cancels the work."""
     if not _admitted.acquire(blocking=False):
-        yield _line({"refusal": "The server is busy with other long work. Try again in a moment."})
+        yield _line(BUSY)
         return
     try:
         while not _running.acquire(timeout=HEARTBEAT_SECONDS):

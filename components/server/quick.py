@@ -8,18 +8,22 @@ from pydantic import ValidationError
 from components.answer import answer, encoded
 from components.context import Context
 from components.request import Request, explained
+from components.server.jobs import BUSY
+from components.server.rates import is_allowed
+from components.server.turns import Turns
 from models.data.tables import TableMissing, Upload
 from models.errors import Refusal
 from models.progress import watched
 
 MAX_REQUEST_BYTES = 4_000_000
 BUDGET_SECONDS = 0.25  # of processor time, so that a busy server does not mistake small work for large
+SLICE_SECONDS = 0.004
 # Checkpoints cannot interrupt one large factorisation, so large data go to a long job unseen.
 MOST_CELLS = {"fit": 1_500_000, "controls": 1_500_000, "panels": 50_000, "action": 1_500_000}
 
-# NumPy hands the interpreter from thread to thread so often that taking turns is quicker than sharing it.
-# The side panels queue once more, so that at most one of them is ever ahead of a fit.
-_turn, _side_turn = threading.Lock(), threading.Lock()
+_turns = Turns()
+_side_turns = threading.Semaphore(2)  # side panels and controls queue once more, so that few are ever ahead of a fit
+_side_places = threading.Semaphore(24)  # any more are told to come back, which leaves threads free for fits
 
 
 class TooLong(BaseException):
@@ -35,24 +39,36 @@ def parsed(body: str | bytes) -> Request:
         raise Refusal(explained(error)) from None
 
 
-def quick_reply(body: str | bytes) -> bytes:
+def quick_reply(body: str | bytes, address: str = "") -> bytes:
     try:
         request = parsed(body)
     except Refusal as refusal:
         return encoded({"invalid": str(refusal)})
-    if request.want != "panels":
+    if not is_allowed(request.visitor, address):
+        return encoded(BUSY)
+    if request.want in ("fit", "action"):
         return _in_turn(Context(request))
-    with _side_turn:
-        return _in_turn(Context(request))
+    if not _side_places.acquire(blocking=False):
+        return encoded(BUSY)
+    try:
+        with _side_turns:
+            return _in_turn(Context(request))
+    finally:
+        _side_places.release()
 
 
 def _in_turn(context: Context) -> bytes:
     def stop_if_late(share: float, doing: str) -> None:
-        if time.thread_time() > deadline:
+        nonlocal slice_start
+        now = time.thread_time()
+        if now > start + BUDGET_SECONDS:
             raise TooLong
+        if now > slice_start + SLICE_SECONDS:
+            slice_start = now
+            _turns.let_others_in()
 
-    with _turn, watched(stop_if_late):
-        deadline = time.thread_time() + BUDGET_SECONDS
+    with _turns, watched(stop_if_late):
+        start = slice_start = time.thread_time()
         try:
             if _cells(context) > MOST_CELLS[context.request.want]:
                 raise TooLong

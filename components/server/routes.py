@@ -1,34 +1,54 @@
 """The two routes beside Dash's own: one for the frames of a gesture, one for long jobs."""
 
+import threading
+
 from flask import Blueprint, Response, request
 
 from components.answer import encoded
-from components.server.jobs import streamed
+from components.server.jobs import BUSY, streamed
 from components.server.quick import MAX_REQUEST_BYTES, parsed, quick_reply
+from components.server.rates import is_allowed
+from models.data.reader.limits import MAX_BYTES
 from models.errors import Refusal
 
-MAX_FILE_BYTES = 200_000_000
 LINES = "application/x-ndjson"
+SMALL_BYTES = 10_000_000
+
+_large_files = threading.Semaphore(2)  # each is held in memory until its job ends
 
 routes = Blueprint("playground", __name__)
 
 
 @routes.post("/frame")
 def frame() -> Response:
-    return Response(quick_reply(request.get_data()), mimetype=LINES)
+    request.max_content_length = MAX_REQUEST_BYTES
+    return Response(quick_reply(request.get_data(), request.remote_addr or ""), mimetype=LINES)
 
 
 @routes.post("/job")
 def job() -> Response:
     """The body is the request, then any file; a header gives the request's length."""
-    request.max_content_length = MAX_FILE_BYTES + MAX_REQUEST_BYTES
+    request.max_content_length = MAX_BYTES + MAX_REQUEST_BYTES
     length = request.headers.get("Request-Length", 0, type=int)
     try:
         asked = parsed(request.stream.read(max(0, min(length, MAX_REQUEST_BYTES + 1))))
     except Refusal as refusal:
         return Response(encoded({"invalid": str(refusal)}), mimetype=LINES)
-    attachment = request.stream.read() if request.headers.get("Has-File") else None
-    return Response(streamed(asked, attachment), mimetype=LINES, headers={"X-Accel-Buffering": "no"})
+    has_file = "Has-File" in request.headers
+    is_large = has_file and (request.content_length or MAX_BYTES) > SMALL_BYTES
+    if not is_allowed(asked.visitor, request.remote_addr or "") or (is_large and not _large_files.acquire(timeout=5)):
+        while request.stream.read(SMALL_BYTES):  # a browser reads no reply until it has sent everything
+            pass
+        return Response(encoded(BUSY), mimetype=LINES)
+    release = _large_files.release if is_large else lambda: None
+    try:
+        attachment = request.stream.read() if has_file else None
+    except BaseException:
+        release()
+        raise
+    response = Response(streamed(asked, attachment), mimetype=LINES, headers={"X-Accel-Buffering": "no"})
+    response.call_on_close(release)
+    return response
 
 
 @routes.app_errorhandler(413)

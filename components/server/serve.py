@@ -12,7 +12,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-THREADS = 64  # most only wait: for their turn, or on a long job
+THREADS = 128  # most only wait: for their turn, or on a long job
 CONNECTIONS = 4096
 
 

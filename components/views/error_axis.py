@@ -14,6 +14,7 @@ from models.analysis.sweep import Sweep
 from models.arrays import Floats
 from models.recipe import Recipe
 
+TICK_STEPS = (np.arange(1, 10, 0.1), np.arange(1, 10, 0.5), np.arange(1, 10), [1, 2, 5], [1, 3], [1])
 SHORT_NAMES = {"cv": "CV", "loo": "leave-one-out", "validation": "validation"}
 
 
@@ -49,11 +50,15 @@ class ErrorAxis:
 
 
 def log_ticks(low: float, high: float, most: int) -> list[float]:
-    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    for steps in (np.arange(1, 10, 0.1), np.arange(1, 10, 0.5), range(1, 10), (1, 2, 5), (1, 3), (1,)):
-        ticks = [tick for power in decades for step in steps if low <= (tick := float(f"{step:.1f}e{power}")) <= high]
-        if len(ticks) <= most:
+    decades = 10.0 ** np.arange(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for steps in TICK_STEPS:
+        marks = np.outer(decades, steps).ravel()
+        marks = marks[(low <= marks) & (marks <= high)]
+        if len(marks) <= most:
             break
+    ticks = [float(f"{mark:.2g}") for mark in marks]
+    if len(ticks) < 2 and high / low < 10:  # round values are too sparse here
+        return sorted({float(f"{low * (high / low) ** share:.2g}") for share in (0.2, 0.8)})
     return ticks[:: math.ceil(len(ticks) / most) or 1]
 
 
@@ -80,7 +85,8 @@ def held_out_traces(look: Look, sweep: Sweep, method: Method, scores: Floats, ax
     with np.errstate(all="ignore"):
         low, high = axis.placed(scores - spread), axis.placed(scores + spread)
     band = look.band("spread", x, low, high, faded(colour, 0.13))
-    return [band, look.line("held", x, axis.placed(scores), colour, 2.2, name)]
+    gcv = [] if sweep.gcv is None else [look.line("gcv", x, axis.placed(sweep.gcv), look.validation, 2, "GCV", "dot")]
+    return [band, *gcv, look.line("held", x, axis.placed(scores), colour, 2.2, name)]
 
 
 def knob_handle(knob: Knob, recipe: Recipe, swept: Recipe) -> AxisHandle:
@@ -89,8 +95,7 @@ def knob_handle(knob: Knob, recipe: Recipe, swept: Recipe) -> AxisHandle:
         return AxisHandle("data.split.limit", knob.values.astype(int).tolist())
     edits: Edits = [] if swept == recipe else [("recipe.penalty", swept.penalty.model_dump())]
     owner, name = knob.path.split(".")
-    if stale := swept.value_at(owner).hints(name).get("resets"):
-        edits.append((f"recipe.{owner}.{stale}", None))
+    edits += [(f"recipe.{owner}.{other}", value) for other, value in swept.value_at(owner).resets(name).items()]
     return AxisHandle(f"recipe.{knob.path}", knob.values.astype(int).tolist() if knob.whole else None, edits)
 
 

@@ -144,7 +144,7 @@ class Look:
     def rule(self, x: float, colour: str, dash: str = "solid", width: float = 2) -> Json:
         """A vertical line across the whole plot."""
         style = {"color": colour, "width": self.px(width), "dash": dash}
-        return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style, "layer": "between"}
+        return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
 
 
 def plain(text: str, longest: int = 200) -> str:

@@ -15,6 +15,7 @@ from models.analysis.sweep import Path
 from models.arrays import Floats
 from models.errors import Refusal
 from models.features import Digits
+from models.penalties import Curvature
 
 MOST_COLOURED, MOST_DRAWN = 26, 80
 SPLIT = 0.3  # the share of the height that the error takes
@@ -55,6 +56,8 @@ def draw(context: Context, size: Size) -> Panel:
     mapped = " u is x mapped to [−1, 1]." if context.best.features.definitions(Digits()) else ""
     moved = ", less their targets" if any(recipe.value_at("penalty.toward")) else ""
     what = f"Weights on {SCALED[recipe.scaling]} terms{moved}.{mapped}"
+    if isinstance(recipe.penalty, Curvature):
+        what = "Weights on the curve’s modes, smoothest first." + " The dotted error is GCV." * (sweep.gcv is not None)
     return Panel(
         traces,
         layout,

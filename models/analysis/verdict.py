@@ -1,5 +1,6 @@
 """Is this fit too stiff, about right or overfitting? Judged against its neighbours, on held-out training points."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -54,7 +55,7 @@ def verdict_on(recipe: Recipe, data: Partition, choosing: Choosing, sweep_of: Sw
     if error <= 100 * zero_level(rows.y):
         return Verdict("right", "The points lie exactly on a curve of this kind, so even held-out ones are hit.")
 
-    def advice(rivals: Sweep, rival: str = "") -> Verdict | None:
+    def advice(rivals: Sweep, rival: str = "") -> tuple[float, Verdict] | None:
         best = best_index(rivals, choosing.edited("one_standard_error", False))
         if best is None or not (lower := judged(rivals, method)[1][best]) * CLEARLY < error:
             return None
@@ -63,18 +64,20 @@ def verdict_on(recipe: Recipe, data: Partition, choosing: Choosing, sweep_of: Sw
         )
         gain = f"{change} would cut the {METHOD_NAMES[method]} {name} from {error:.3g} to {lower:.3g}"
         if rivals.train[best] < train:
-            return Verdict("stiff", f"Too stiff: it misses a pattern in the points, and {gain}.")
-        return Verdict("overfit", f"Overfitting: it follows the noise, and {gain}.")
+            return lower, Verdict("stiff", f"Too stiff: it misses a pattern in the points, and {gain}.")
+        return lower, Verdict("overfit", f"Overfitting: it follows the noise, and {gain}.")
 
-    found = advice(first) or (advice(sweep_of(recipe, knobs[1])) if knobs[1:] else None)
-    if not found and not own and rows.inputs <= FEW_INPUTS:
-        try:
-            found = advice(sweep_of(Recipe(basis=NaturalSpline(), loss=recipe.loss), "size"), "a natural spline")
-        except Refusal:
-            found = None
+    options = [advice(first), *(advice(sweep_of(recipe, each)) for each in knobs[1:])]
+    if not any(options) and not own and rows.inputs <= FEW_INPUTS:
+        with contextlib.suppress(Refusal):
+            options.append(
+                advice(sweep_of(Recipe(basis=NaturalSpline(), loss=recipe.loss), "size"), "a natural spline")
+            )
+    if found := [each for each in options if each]:
+        return min(found, key=lambda each: each[0])[1]
     tried = " or ".join({"lam": "λ"}.get(each, each) for each in knobs)
     near = f"no other {tried} clearly beats its {METHOD_NAMES[method]} {name} of {error:.3g}"
-    return found or Verdict("right", f"About right for this basis: {near}.")
+    return Verdict("right", f"About right for this basis: {near}.")
 
 
 def _setting(knob: Knob, index: int) -> str:

@@ -85,6 +85,10 @@ class Playground:
     def scene(self):
         return Scene.model_validate(self._in_store("return store.scene"))
 
+    def request(self, want):
+        """What the page would ask the server now."""
+        return self.page.evaluate("async want => (await import('./assets/surroundings.js')).requestFor(want)", want)
+
     def set_scene(self, **parts):
         """A short cut past the controls, for tests that are about something else."""
         self._in_store("store.replace(it)", Scene.model_validate(parts).model_dump(mode="json"))
