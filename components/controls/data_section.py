@@ -1,5 +1,6 @@
 """The Data section: which source, its settings, and how its rows are split."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from dash import html
@@ -14,6 +15,8 @@ from models.data.dataset import AnySource
 from models.data.generators import CURVES, Generator, ManyInputs, Sample, TwoOutputs
 from models.data.tables import Blank, BundledSet, File
 from models.errors import Refusal
+
+UPLOAD_HELP = "Fit your own CSV, text or Excel file. You can also drop it on the page, or paste cells."
 
 
 def data_section(context: Context) -> list[Component]:
@@ -31,10 +34,13 @@ def data_section(context: Context) -> list[Component]:
     if not has_own_split or data.split.validation_share:
         deal = button("Split again", "Deal the rows out again.", "shuffle", command="reseed", field="data.split.seed")
         (split_folded if buttons else buttons).append(deal)
+    buttons.append(button("Table", "See and edit the points, or download them.", "table", command="points"))
     buttons.append(button("Clear", "Remove every point, and click in your own.", "eraser", command="clear"))
     picture = "" if isinstance(source, File) else source_picture(_as_offered(source))
+    upload = button("Upload", UPLOAD_HELP, "upload", "btn-soft", name="upload", command="upload")
     return [
-        gallery("data", title, about, picture, _tiles()),
+        html.Div([gallery("data", title, about, picture, _tiles()), upload], className="source-row"),
+        *([_columns_button(context)] if isinstance(source, File | BundledSet) else []),
         *_notes(context, about if isinstance(source, BundledSet) else ""),
         *own,
         *split,
@@ -54,6 +60,21 @@ def described(source: AnySource) -> tuple[str, str]:
         bundled = BUNDLED[source.name]
         return bundled.title, f"{bundled.description} {bundled.credit}"
     return (source.name, "Your own data.") if isinstance(source, File) else (source.title, source.about)
+
+
+def _columns_button(context: Context) -> Component:
+    try:
+        inputs, targets = [each.column.name for each in context.dataset.inputs], context.dataset.targets
+        label = f"Columns: {_listed(inputs, 'inputs')} → {_listed(targets, 'targets')}"
+    except Refusal:
+        label = "Columns"
+    about = "Pick the inputs, the targets and the test rows"
+    about += ", and see how the file was read." if isinstance(context.scene.data.source, File) else "."
+    return button(html.Span(label), about, "layout-three-columns", name="columns", command="columns")
+
+
+def _listed(names: Sequence[str], plural: str) -> str:
+    return names[0][:40] if len(names) == 1 else f"{len(names):,} {plural}"
 
 
 def _notes(context: Context, about: str) -> list[Component]:
@@ -83,4 +104,11 @@ def _tiles() -> list[Component]:
             does = marks(help=about, action="load_source", arguments={"source": source.model_dump()})
             style = picture_style(source_picture(source))
             tiles.append(html.Button(title, className="tile pictured", style=style, **does))
+    own = [
+        ("Upload a file", UPLOAD_HELP, "upload", "upload"),
+        ("Paste cells", "Paste or type a table.", "clipboard", "paste"),
+    ]
+    tiles.append(html.H3("Your own"))
+    for title, about, icon, command in own:
+        tiles.append(html.Button(title, className=f"tile bi bi-{icon}", **marks(help=about, command=command)))
     return tiles

@@ -1,5 +1,6 @@
 """The process that runs long jobs, one at a time. Messages are pickles on its standard streams, from its parent."""
 
+import contextlib
 import os
 import pickle
 import queue
@@ -7,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+from functools import partial
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -17,13 +19,14 @@ from components.request import Request
 from models import memo
 from models.data.reader import read_table
 from models.data.table import Table
-from models.data.tables import TableMissing, Upload, file_key, uploaded_tables
+from models.data.tables import TableMissing, Upload, file_key, table_finder
 from models.errors import Refusal
 from models.progress import watched
 
 REPORT_SECONDS = 0.1
 
-_inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+_jobs: queue.SimpleQueue[tuple[Request, bytes | None]] = queue.SimpleQueue()
+_tables: queue.SimpleQueue[Table | None] = queue.SimpleQueue()
 _stopping = threading.Event()
 
 
@@ -37,7 +40,7 @@ def main() -> None:
     threading.Thread(target=_listen, daemon=True).start()
     while True:
         try:
-            _send("done", _job(*_inbox.get()))
+            _send("done", _job(*_jobs.get()))
         except Stopped:
             _send("stopped", None)
 
@@ -45,15 +48,21 @@ def main() -> None:
 def _listen() -> None:
     try:
         while True:
-            kind, content = pickle.load(sys.stdin.buffer)
-            if kind == "job":
-                _stopping.clear()
-            elif kind == "stop":
-                _stopping.set()
-                continue
-            _inbox.put(content)
+            _receive(*pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)  # the parent has gone
+
+
+def _receive(kind: str, content: Any) -> None:
+    if kind == "job":
+        while not _tables.empty():  # meant for a job that was stopped
+            _tables.get()
+        _stopping.clear()
+        _jobs.put(content)
+    elif kind == "table":
+        _tables.put(content)
+    else:
+        _stopping.set()
 
 
 def _send(kind: str, content: Any) -> None:
@@ -72,38 +81,35 @@ def _job(request: Request, attachment: bytes | None) -> tuple[bytes, dict[bytes,
             reported = time.monotonic()
             _send("progress", {"progress": float(share), "doing": doing})
 
+    table_finder.set(partial(_find_table, attachment))
     with watched(report), memo.recording() as remembered:
         try:
-            if isinstance(source := request.scene.data.source, Upload):
-                _obtain(source, attachment)
             reply = answer(Context(request, attachment))
         except TableMissing:
             reply = {"missing": True}
-        except Refusal as refusal:
-            reply = {"refusal": str(refusal)}
+        finally:
+            table_finder.set(None)
     if read := reply.pop("table", None):  # an action that has read a file hands its table to the parent
-        _share(*read)
+        _send("read table", read)
     return encoded(reply), remembered
 
 
-def _obtain(source: Upload, attachment: bytes | None) -> None:
-    """The scene's table: from this process, from the parent, or from the file that the browser sent again."""
-    if uploaded_tables.get(source.cache_key) is not None:
-        return
+def _find_table(attachment: bytes | None, source: Upload) -> Table:
+    """From the parent, or else from the file that the browser sent again."""
     _send("wants table", source)
-    while True:
-        try:
-            table: Table | None = _inbox.get(timeout=REPORT_SECONDS)
-            break
-        except queue.Empty:
-            if _stopping.is_set():
-                raise Stopped from None
-    if table is not None:
-        source.hold(table)
-    elif attachment is not None and file_key(source.salt, attachment) == source.key:
-        _share(source, read_table(source.name, attachment, source.options).table)
-
-
-def _share(source: Upload, table: Table) -> None:
-    source.hold(table)
+    if (table := _parents_table()) is not None:
+        return table
+    if attachment is None:
+        raise TableMissing
+    if file_key(source.salt, attachment) != source.key:
+        raise Refusal(f"The file “{source.name}” is not in this browser. Upload it again, or pick other data.")
+    table = read_table(source.name, attachment, source.options).table
     _send("read table", (source, table))
+    return table
+
+
+def _parents_table() -> Table | None:
+    while not _stopping.is_set():
+        with contextlib.suppress(queue.Empty):
+            return _tables.get(timeout=REPORT_SECONDS)
+    raise Stopped

@@ -11,8 +11,21 @@ from models.arrays import Floats, Ints
 from models.bases.base import Bounded
 from models.cache import Cache
 from models.data.generators import ManyInputs, Sample, TwoOutputs
+from models.data.mystery import Mystery
 from models.data.source import Supply, Truth
-from models.data.split import ROLES, SPARE, TEST, TRAIN, VALIDATION, Split, dealt, joining_order, roles_in
+from models.data.split import (
+    LEFT_OUT,
+    REMOVED,
+    ROLES,
+    SPARE,
+    TEST,
+    TRAIN,
+    VALIDATION,
+    Split,
+    dealt,
+    joining_order,
+    roles_in,
+)
 from models.data.table import Column
 from models.data.tables import Blank, BundledSet, Inline, Name, Upload
 from models.design import check_size
@@ -21,9 +34,10 @@ from models.part import LARGEST, Part
 from models.rows import Partition, Rows
 
 MAX_EDITS = 2000
+TARGET_KINDS = ("number", "date")
 WORTH_KEEPING = 5000  # cells; smaller sets are quicker to rebuild than to look up
 
-AnySource = Sample | ManyInputs | TwoOutputs | Blank | BundledSet | Inline | Upload
+AnySource = Sample | ManyInputs | TwoOutputs | Mystery | Blank | BundledSet | Inline | Upload
 
 
 class Edit(Part):
@@ -91,23 +105,33 @@ def dataset_of(data: Data) -> Dataset:
     return dataset
 
 
+def chosen_cells(data: Data, supply: Supply, columns: list[Column]) -> tuple[Floats, Ints, Ints]:
+    """The cells (columns, rows), ids and roles after the user's edits, with gaps and removed rows still in place."""
+    ids = np.arange(len(supply.table)) if supply.ids is None else supply.ids
+    cells = np.array([column.values for column in columns])
+    return _edited(data.edits, columns, cells, ids, _roles(data, supply, ids, cells))
+
+
+def terms_of(column: Column) -> int:
+    """How many columns of x an input becomes."""
+    return max(len(column.levels) - 1, 1)
+
+
 def _assembled(data: Data) -> Dataset:
     supply = data.source.supply()
     targets = data.targets or supply.targets
     target = _column(supply, data.target if data.target in targets else targets[0])
-    if target.kind not in ("number", "date"):
+    if target.kind not in TARGET_KINDS:
         raise Refusal(f"The target “{target.name}” does not hold numbers. Pick another column.")
     chosen = [_column(supply, name) for name in dict.fromkeys(data.inputs or supply.inputs)]
     if words := [column.name for column in chosen if column.kind == "text"]:
         raise Refusal(f"The input “{words[0]}” is free text. Pick another column.")
-    ids = np.arange(len(supply.table)) if supply.ids is None else supply.ids
-    cells = np.array([column.values for column in (*chosen, target)])
-    cells, ids, roles = _edited(data.edits, [*chosen, target], cells, ids, _roles(data, supply, ids, cells))
-    if (np.abs(cells) > LARGEST).any():
+    cells, ids, roles = chosen_cells(data, supply, [*chosen, target])
+    if any((np.abs(values) > LARGEST).any() for values in cells):
         raise Refusal(f"Some values are larger than {LARGEST:g}, which is too large to fit. Change their units.")
-    complete = ~np.isnan(cells).any(axis=0)
-    usable = complete & (roles >= 0)
-    incomplete = int((~complete & (roles >= 0)).sum())
+    gapped = np.isnan(cells).any(axis=0) | (roles == LEFT_OUT)
+    usable = ~gapped & (roles != REMOVED)
+    incomplete = int((gapped & (roles != REMOVED)).sum())
     if not usable.all():
         cells, ids, roles = cells[:, usable], ids[usable], roles[usable]
     if data.split.limit:
@@ -143,7 +167,6 @@ def _roles(data: Data, supply: Supply, ids: Ints, cells: Floats) -> Ints:
 def _edited(
     edits: tuple[Edit, ...], columns: list[Column], cells: Floats, ids: Ints, roles: Ints
 ) -> tuple[Floats, Ints, Ints]:
-    """A removed row's role becomes -1."""
     if not edits:
         return cells, ids, roles
     added = np.array(sorted({edit.id for edit in edits if edit.id < 0}), int)
@@ -157,12 +180,12 @@ def _edited(
             known = column.kind != "category" or value in range(len(column.levels))
             cells[place, row] = value if known and value is not None else np.nan
         if edit.removed or edit.role:
-            roles[row] = -1 if edit.removed else ROLES.index(edit.role)
+            roles[row] = REMOVED if edit.removed else ROLES.index(edit.role)
     return cells, ids, roles
 
 
 def _encoded(columns: list[Column], cells: Floats) -> tuple[Floats, tuple[str, ...], tuple[Input, ...]]:
-    check_size(sum(max(len(column.levels) - 1, 1) for column in columns), cells.shape[1])
+    check_size(sum(map(terms_of, columns)), cells.shape[1])
     x: list[Floats] = []
     names: list[str] = []
     inputs = []

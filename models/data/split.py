@@ -1,5 +1,7 @@
 """Which rows train, which validate and which test."""
 
+import re
+
 import numpy as np
 
 from models import chance
@@ -11,6 +13,17 @@ from models.rows import Partition, Rows
 
 ROLES = ("train", "test", "validation", "spare")
 TRAIN, TEST, VALIDATION, SPARE = range(4)
+REMOVED, LEFT_OUT = -1, -2  # by the user; for a gap
+LEFT_OUT_WORD = "left out"
+
+_ROLE_WORDS = {
+    **dict.fromkeys(("train", "training", "spare"), TRAIN),
+    **dict.fromkeys(("test", "testing", "holdout"), TEST),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), VALIDATION),
+    LEFT_OUT_WORD: LEFT_OUT,
+}
+_YES, _NO = ("1", "t", "true", "yes", "y"), ("0", "f", "false", "no", "n")
+_FLAG_NAME = re.compile(r"(?:is|in)?[ _.]?(?:train|test|hold[ _.]?out)(?:ing)?(?:[ _.]?set)?", re.IGNORECASE)
 
 
 class Split(Part):
@@ -53,12 +66,27 @@ def roles_in(column: Column) -> Ints:
     """The roles that a column spells out. A yes marks training rows, unless the column's name says that it tests."""
     flipped = "test" in column.name.lower() or "hold" in column.name.lower()
     yes, no = (TEST, TRAIN) if flipped else (TRAIN, TEST)
-    meanings = dict.fromkeys(("1", "t", "true", "yes", "y"), yes) | dict.fromkeys(("0", "f", "false", "no", "n"), no)
-    meanings |= {"train": TRAIN, "training": TRAIN, "test": TEST, "testing": TEST, "holdout": TEST}
-    meanings |= dict.fromkeys(("val", "valid", "validation", "dev"), VALIDATION)
-    codes, places = np.unique(column.values, return_inverse=True)
-    words = [column.levels[int(code)] if column.levels and code >= 0 else f"{code:g}" for code in codes[:10]]
-    if odd := [word for word in words if word.lower() not in meanings]:
-        found = "a gap" if odd[0] == "nan" else f"“{odd[0]}”"
+    meanings = _ROLE_WORDS | dict.fromkeys(_YES, yes) | dict.fromkeys(_NO, no)
+    if column.levels:
+        odd = [level for level in column.levels if level.lower() not in meanings]
+    else:
+        values = column.values
+        odd = [f"{value:g}" for value in values[(values != 0) & (values != 1) & ~np.isnan(values)][:1]]
+    if odd or column.kind == "text":
+        found = f"“{odd[0]}”" if odd else "free text"
         raise Refusal(f"“{column.name}” cannot split the rows: it holds {found}. Use train/test, true/false or 1/0.")
-    return np.array([meanings[word.lower()] for word in words], int)[places]
+    by_code = [meanings[word.lower()] for word in column.levels or ("0", "1")]
+    return np.array([*by_code, LEFT_OUT])[np.nan_to_num(column.values, nan=-1).astype(int)]
+
+
+def can_split(column: Column) -> bool:
+    try:
+        return bool((roles_in(column) == TRAIN).any())
+    except Refusal:
+        return False
+
+
+def is_meant_to_split(column: Column) -> bool:
+    """Its cells name roles, or its name does. Any other column of yes and no is more likely an input."""
+    spelled = any(level.lower() in _ROLE_WORDS for level in column.levels)
+    return (spelled or bool(_FLAG_NAME.fullmatch(column.name))) and can_split(column)

@@ -1,6 +1,7 @@
 """Named columns of equal length, wherever they came from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from models.arrays import Floats
@@ -28,8 +29,17 @@ class Table:
         return len(self.columns[0].values)
 
     def __getitem__(self, name: str) -> Column:
-        return {column.name: column for column in self.columns}[name]
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
 
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+
+def result_names(target: str) -> tuple[str, str]:
+    """The columns that a download adds for its target."""
+    return f"fitted {target}", f"residual {target}"

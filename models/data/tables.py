@@ -1,6 +1,8 @@
 """Sources that are plain tables: an empty one, a bundled set, one carried in the scene, or one too large for that."""
 
 import hashlib
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -20,6 +22,8 @@ Name = Annotated[str, Field(min_length=1, max_length=1000)]
 Token = Annotated[str, Field(pattern=r"^[0-9a-f]{32,64}$")]
 
 uploaded_tables: Cache[Table] = Cache(300_000_000)
+# How a process gets an uploaded table that it does not hold, if it has a way.
+table_finder: ContextVar[Callable[["Upload"], Table] | None] = ContextVar("table_finder", default=None)
 
 
 class TableMissing(Exception):
@@ -105,7 +109,9 @@ class Upload(File):
     def supply(self) -> Supply:
         table = uploaded_tables.get(self.cache_key)
         if table is None:
-            raise TableMissing
+            if not (find := table_finder.get()):
+                raise TableMissing
+            self.hold(table := find(self))
         return _supply_of(table)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from models.data.reader import read_table
+from models.data.split import TEST, roles_in
 from models.errors import Refusal
 
 NAN = np.nan
@@ -146,4 +147,4 @@ def test_a_train_test_column_is_suggested(name, train, test):
     reading = read(f"x,z,{name}\n1,2,{train}\n2,5,{test}\n3,4,{train}\n")
     suggestion = reading.suggestion
     assert (suggestion.inputs, suggestion.target, suggestion.split) == (("x",), "z", name)
-    assert np.isin(reading.table[name].values, suggestion.test_values).tolist() == [False, True, False]
+    assert (roles_in(reading.table[name]) == TEST).tolist() == [False, True, False]

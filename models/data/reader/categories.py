@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from models.data.reader.cells import GAP_MARKS, JOINT, STORED, Cells
+from models.data.reader.cells import GAP_MARKS, JOINT, STORED, Cells, unguarded
 from models.data.reader.limits import MAX_LEVELS
 from models.data.reader.reading import ColumnReport
 from models.data.table import Column, ColumnKind
@@ -46,7 +46,7 @@ def _spellings(cells: Cells) -> Counter[str] | None:
 
 def _label(cell: str) -> str:
     label = unicodedata.normalize("NFC", " ".join(cell.replace(STORED, "").split()))
-    return "" if label.lower() in GAP_MARKS else label
+    return "" if label.lower() in GAP_MARKS else unguarded(label)
 
 
 def _natural_order(label: str) -> tuple[list[str], str]:

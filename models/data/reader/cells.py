@@ -24,6 +24,7 @@ NUMERIC_GAP_MARKS = GAP_MARKS | {"none", "nil", "nd", "unknown"}
 
 _PACK_CHARACTERS = 20_000
 _TO_NINES = bytes.maketrans(b"012345678", b"999999999")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _FULL_WIDTH = re.compile("[！-～]")
 
 
@@ -48,6 +49,15 @@ def is_gap(cell: str) -> bool:
 def shown(cell: str, longest: int = 80) -> str:
     text = " ".join(cell.strip()[: 4 * longest].replace(STORED, "").split())
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def guarded(text: str) -> str:
+    """With the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text.removeprefix("'") if _FORMULA.match(text) else text
 
 
 def extent(cells: Sequence[str]) -> int:

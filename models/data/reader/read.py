@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from models.data.reader.body import Body
-from models.data.reader.cells import Row, extent, shown
+from models.data.reader.cells import Row, extent, shown, unguarded
 from models.data.reader.columns import read_columns, unique_names
 from models.data.reader.formats import check_file, is_workbook
 from models.data.reader.head import take_head
@@ -97,7 +97,7 @@ def _read_rows(rows: Iterator[Row], lines: int, separator: Separator | None, opt
 
     written = (header.names + [""] * width)[:width]
     kept = [place for place in range(width) if written[place] or not body.columns[place].is_blank()]
-    names = unique_names([written[place] for place in kept], header.row is not None)
+    names = unique_names([unguarded(written[place]) for place in kept], header.row is not None)
     cells = {name: body.columns[place] for name, place in zip(names, kept, strict=True)}
     body.columns.clear()
     notes = header.notes + body.notes

@@ -31,7 +31,6 @@ class Suggestion:
     inputs: tuple[str, ...]
     target: str
     split: str | None = None  # a train/test column
-    test_values: tuple[float, ...] = ()  # the values of that column that mark a test row
 
 
 @dataclass(frozen=True, eq=False)
