@@ -1,0 +1,1 @@
+"""Links, scene files, and exported figures, equations and scripts."""

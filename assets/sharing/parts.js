@@ -1,0 +1,80 @@
+// The controls that the Share and Export dialogs are built from.
+
+import { element, setText } from "../dom.js";
+import { requestFor } from "../surroundings.js";
+import { ask } from "../transport.js";
+
+let made = 0;
+
+export function button(label, help, onclick, style = "btn-soft") {
+  return element("button", { type: "button", className: `btn btn-sm ${style}`, dataset: { help }, onclick }, label);
+}
+
+export function labelled(label, help, control) {
+  control.id = `sharing-control-${++made}`;
+  const caption = element("label", { htmlFor: control.id }, label);
+  return element("div", { className: "labelled", dataset: { help } }, caption, control);
+}
+
+export function menu(options) {
+  return element("select", { className: "form-select form-select-sm" }, ...options.map(([value, text]) => new Option(text, value)));
+}
+
+/** A row of buttons of which one is pressed. `options` are [value, text, help]. */
+export function segments(label, options, chosen, choose) {
+  const press = (value) => buttons.forEach((each, i) => (each.ariaPressed = String(options[i][0] === value)));
+  const buttons = options.map(([value, text, help]) => button(text, help, () => (press(value), choose(value)), "btn-option"));
+  press(chosen);
+  return element("div", { className: "btn-group segments", role: "group", ariaLabel: label }, ...buttons);
+}
+
+/** A dialog's one piece of work at a time, with a line that shows its progress and can cancel it. */
+export class Work {
+  #stop = new AbortController();
+  #text = element("span", { role: "status" });
+  #bar = element("progress", { max: 1, hidden: true, ariaLabel: "Progress" });
+  #cancel = button("Cancel", "Stop this work.", () => this.cancel("Cancelled. Nothing was saved."), "btn-quiet");
+  line = element("div", { className: "work-line" }, this.#text, this.#bar, this.#cancel);
+
+  constructor() {
+    this.say("");
+  }
+
+  say(text, progress = null) {
+    setText(this.#text, text);
+    this.#bar.hidden = this.#cancel.hidden = progress === null;
+    if (progress) this.#bar.value = progress;
+    else this.#bar.removeAttribute("value");
+  }
+
+  cancel(text = "") {
+    this.#stop.abort();
+    this.line.ariaBusy = "false";
+    this.say(text);
+  }
+
+  /**
+   * Drops any earlier work. `task` gets `server(action, args, file)` and `report(text, share)`, both of which throw
+   * once the work is dropped, and resolves with what to say at the end.
+   */
+  async run(task) {
+    this.cancel();
+    const { signal } = (this.#stop = new AbortController());
+    const report = (text, share) => {
+      signal.throwIfAborted();
+      this.say(text, share);
+    };
+    const onProgress = ({ doing, progress }) => signal.aborted || report(doing || "Working", progress);
+    const server = async (action, args = {}, file = undefined) => {
+      const request = { ...requestFor("action"), action, arguments: args };
+      const lost = () => ({ refusal: "The server cannot be reached." });
+      const reply = await ask(request, { direct: true, file, signal, onProgress }).catch(lost);
+      signal.throwIfAborted();
+      if (reply.refusal ?? reply.invalid) throw new Error(reply.refusal ?? reply.invalid);
+      return reply;
+    };
+    this.line.ariaBusy = "true";
+    const outcome = await task({ server, report }).catch((error) => error.message);
+    if (!signal.aborted) this.cancel(outcome ?? "");
+  }
+}

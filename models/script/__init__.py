@@ -1,0 +1,1 @@
+"""A fit as a short stand-alone Python script."""
