@@ -1,0 +1,1 @@
+"""The matrices of a fit, with the actual numbers."""
