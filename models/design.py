@@ -38,6 +38,7 @@ class Design:
     z: Floats  # on the training rows, the constant first
     offset: Floats | float  # what `origin` predicts on the training rows
     free: int
+    drift: Floats | float = 0.0  # the rest of the columns' means, too small for `centre` to hold
 
     @property
     def columns(self) -> Callable[[Floats], Floats]:
@@ -58,12 +59,12 @@ class Design:
 
     def z_at(self, x: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            return _with_constant((self.columns(x) - self.centre) @ self.transform)
+            return _with_constant(self._centred(x) @ self.transform)
 
     def predict(self, coefficients: Floats, x: Floats) -> Floats:
         """`coefficients` may hold one model, or one a row; the result then has a row for each too."""
         with np.errstate(all="ignore"):
-            return coefficients[..., :1] + self._slopes(coefficients) @ (self.columns(x) - self.centre).T
+            return coefficients[..., :1] + self._slopes(coefficients) @ self._centred(x).T
 
     def on_columns(self, coefficients: Floats) -> Floats:
         """The intercept and the weights on `columns`."""
@@ -75,6 +76,9 @@ class Design:
         on_columns = self.on_columns(coefficients)
         with np.errstate(all="ignore"):
             return on_columns @ self.twin.to_weights.T if self.twin else on_columns
+
+    def _centred(self, x: Floats) -> Floats:
+        return self.columns(x) - self.centre - self.drift
 
     def _slopes(self, coefficients: Floats) -> Floats:
         return self.origin + coefficients[..., 1:] @ self.transform.T
@@ -97,25 +101,26 @@ def check_size(features: int, rows: int) -> None:
         raise Refusal(f"{rows:,} rows × {features:,} terms is over the limit of {MAX_CELLS:,}. Use fewer of either.")
 
 
-def standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
-    """(z, centre, spread). A column that does not vary becomes zeros, with spread 1."""
+def standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """(z, centre, spread, drift). A column that does not vary becomes zeros, with spread 1."""
     values = np.asfortranarray(values)  # sums down a column are several times quicker, and more accurate
     largest = np.maximum(values.max(axis=0), -values.min(axis=0))
     if not np.isfinite(largest).all():
         raise Refusal("Some terms overflow on these inputs. Map x to [−1, 1], or use lower powers.")
     unit = np.where(largest > 0, largest, 1.0)  # dividing first keeps the squares from overflowing
-    centre = values.mean(axis=0)
+    centre = values.sum(axis=0) / len(values)
     z = values - centre
+    drift = z.sum(axis=0) / len(z)  # left in, the centre's own rounding would pass for a second constant
+    z -= drift
     z /= unit
-    z -= z.sum(axis=0) / len(z)  # the centre's own rounding would pass for a second constant
     spread = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
     varies = (spread > 16 * EPSILON) & (largest > 1 / LARGEST)
     z *= np.where(varies, 1 / np.where(varies, spread, 1), 0)
-    return z, centre, np.where(varies, spread * unit, 1.0)
+    return z, centre, np.where(varies, spread * unit, 1.0), drift
 
 
 def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float, ...]) -> Design:
-    z, centre, spread = standardised(features(x))
+    z, centre, spread, drift = standardised(features(x))
     origin = np.zeros(len(features))
     origin[: len(toward)] = toward[: len(features)]
     offset = z @ (origin * spread) if origin.any() else 0.0
@@ -128,35 +133,35 @@ def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float
         # The symmetric root: of all whitenings, its columns stay closest to the features that name them.
         left, strengths, right = _strong_directions(z, centre / spread)
         z, transform = left @ right, (right.T / strengths) @ right / spread[:, None]
-    return Design(features, None, centre, transform, origin, _with_constant(z), offset, 1)
+    return Design(features, None, centre, transform, origin, _with_constant(z), offset, 1, drift)
 
 
 def _curved(features: Features, x: Floats) -> Design:
     """The straight line, where the features hold one, and then modes of rising roughness."""
     twin = features.twin(x)
-    z, centre, spread = standardised(twin.training if twin else features(x))
+    z, centre, spread, drift = standardised(twin.training if twin else features(x))
     # A column that is flat on the points can still straighten the curve between them.
     modes, lines = penalty_modes(z, roughness_root(features, twin, x) / spread)
-    origin = np.zeros(len(features))
-    return Design(features, twin, centre, modes / spread[:, None], origin, _with_constant(z @ modes), 0.0, 1 + lines)
+    transform, origin = modes / spread[:, None], np.zeros(len(features))
+    return Design(features, twin, centre, transform, origin, _with_constant(z @ modes), 0.0, 1 + lines, drift)
 
 
 def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
     twin = features.twin(x)
     if twin is None or twin.rank is None:
-        z, centre, spread = standardised(twin.training if twin else features(x))
+        z, centre, spread, drift = standardised(twin.training if twin else features(x))
         left, strengths, right = _strong_directions(z, centre / spread)
     else:
-        centre, spread = np.zeros(len(features)), np.ones(len(features))
+        centre, spread, drift = np.zeros(len(features)), np.ones(len(features)), np.zeros(len(features))
         left, strengths, right = twin.training[:, : twin.rank], np.ones(twin.rank), np.eye(twin.rank, len(features))
-    transform = right.T / strengths / spread[:, None]
+    transform: Floats = right.T / strengths / spread[:, None]
     if 0 < len(strengths) < len(features) and (twin or scaling == "none"):
         # Many weights fit equally well. Take those of least norm, measured as a penalty would measure them.
         units: Floats = np.ones(len(features)) if scaling == "none" else standardised(features(x))[2]
         measure = units[:, None] * twin.to_weights[1:, 1:] if twin else np.diag(units)
         transform = _least_norm(transform, linalg.null_space(right) / spread[:, None], measure)
     origin = np.zeros(len(features))
-    return Design(features, twin, centre, transform, origin, _with_constant(left), 0.0, 1 + len(strengths))
+    return Design(features, twin, centre, transform, origin, _with_constant(left), 0.0, 1 + len(strengths), drift)
 
 
 def _least_norm(transform: Floats, idle: Floats, measure: Floats) -> Floats:

@@ -80,7 +80,7 @@ def _solved(jobs: Sequence[Job], lams: Floats | None) -> Iterator[tuple[_Posed, 
                 if lams is not None:
                     raise
 
-    for batch in in_batches(pose(), lambda posed: posed.design.z.size * (1 + len(posed.job.smaller))):
+    for batch in in_batches(pose(), lambda posed: posed.design.z.size + len(posed.rows) * sum(posed.job.smaller)):
         problems = [(design, posed.rows.y) for posed in batch for design in posed.designs()]
         with portion(done // len(batch), max(1, len(jobs) // len(batch)), "Refitting"):
             found = iter(solve_all(batch[0].job.recipe, problems, lams))

@@ -11,6 +11,7 @@ from models.progress import checkpoint
 from models.solvers.batches import TINY, definite_solver, diagonals
 
 _MOST_STEPS = 40
+_STEPS_ON_A_RUNG = 2
 
 
 def elastic_net_path(z: Floats, y: Floats, l1: Floats, l2: Floats) -> Floats:
@@ -25,21 +26,24 @@ def elastic_net_path(z: Floats, y: Floats, l1: Floats, l2: Floats) -> Floats:
         # A long way down is taken in rungs, since Newton's method is quick only from nearby.
         rungs = int(np.clip(np.log10((above + TINY) / (l1[index] + TINY)), 0, 12))
         for factor in 10.0 ** np.arange(rungs, -1, -1):
-            weights[:, index] = _newton(z, y, gram, signs, factor * l1[index] / 2, factor * l2[index])
+            steps = _MOST_STEPS if factor == 1 else _STEPS_ON_A_RUNG
+            weights[:, index] = _newton(z, y, gram, signs, factor * l1[index] / 2, factor * l2[index], steps)
             signs = np.sign(weights[:, index])
         above = l1[index]
     return weights
 
 
-def _newton(z: Floats, y: Floats, gram: Floats | None, signs: Floats, threshold: float, l2: float) -> Floats:
+def _newton(
+    z: Floats, y: Floats, gram: Floats | None, signs: Floats, threshold: float, l2: float, steps: int
+) -> Floats:
     weights = np.zeros(signs.shape)
     left = np.arange(len(z))
     residual = y
-    for step in range(_MOST_STEPS):
+    for step in range(steps):
         weights[left] = trial = _weights_with_signs(z, y, gram, signs, threshold, l2)
         goal = y - np.matvec(z, trial)
         wrong = np.where(signs == 0, np.abs(np.vecmat(goal, z)) > threshold, trial * signs < 0).any(axis=1)
-        if not wrong.any():
+        if step == steps - 1 or not wrong.any():
             break
         if not wrong.all():
             left, z, y, goal, residual = left[wrong], z[wrong], y[wrong], goal[wrong], residual[wrong]

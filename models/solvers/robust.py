@@ -125,7 +125,8 @@ def _scaled(z: Floats, y: Floats, box: Box, free: int) -> _Scaled:
 def _solve_group(problems: list[_Scaled], free: int, l1: Floats, l2: Floats) -> Floats:
     y_unit, box_unit = np.array([(p.y_unit, p.box_unit) for p in problems]).T[..., None]
     z, y, boxes = (stacked(parts) for parts in zip(*((p.z, p.y, p.box) for p in problems), strict=True))
-    batch = Batch(z, y, boxes, free, l1 / box_unit, l2 * y_unit / box_unit)
+    # Beyond these strengths the weights are nothing, and the squares would overflow.
+    batch = Batch(z, y, boxes, free, np.minimum(l1 / box_unit, 1e130), np.minimum(l2 / box_unit * y_unit, 1e270))
     weights = (_solve_batch(batch) if l1.any() or free >= z.shape[2] else _solve_ridge(batch)) * y_unit[..., None]
     if free:
         weights[..., 0] += np.array([p.median / p.z[0, 0] for p in problems])[:, None]

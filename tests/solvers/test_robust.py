@@ -144,3 +144,10 @@ def test_uniqueness_on_tied_data_matches_the_width_of_the_optimal_face():
         assert is_unique(z, y, weights, ABSOLUTE, 1, 1.0, 0.0) == (width < 1e-6)
         verdicts.add(width < 1e-6)
     assert verdicts == {True, False}
+
+
+def test_the_strongest_penalty_on_the_faintest_loss_leaves_the_constant():
+    z, y = with_constant("independent", rows=31)
+    weights = solve(z, y, (-1e-99, 1e-99, 0.5), 1, 1e100, 1e100)
+    assert weights[0] == pytest.approx(np.median(y))
+    assert not weights[1:].any()
