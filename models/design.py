@@ -101,8 +101,13 @@ def check_size(features: int, rows: int) -> None:
         raise Refusal(f"{rows:,} rows × {features:,} terms is over the limit of {MAX_CELLS:,}. Use fewer of either.")
 
 
-def standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """(z, centre, spread, drift). A column that does not vary becomes zeros, with spread 1."""
+def standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
+    """(z, centre, spread). A column that does not vary becomes zeros, with spread 1."""
+    return _standardised(values)[:3]
+
+
+def _standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The same, and the drift."""
     values = np.asfortranarray(values)  # sums down a column are several times quicker, and more accurate
     largest = np.maximum(values.max(axis=0), -values.min(axis=0))
     if not np.isfinite(largest).all():
@@ -120,7 +125,7 @@ def standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 
 
 def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float, ...]) -> Design:
-    z, centre, spread, drift = standardised(features(x))
+    z, centre, spread, drift = _standardised(features(x))
     origin = np.zeros(len(features))
     origin[: len(toward)] = toward[: len(features)]
     offset = z @ (origin * spread) if origin.any() else 0.0
@@ -139,7 +144,7 @@ def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float
 def _curved(features: Features, x: Floats) -> Design:
     """The straight line, where the features hold one, and then modes of rising roughness."""
     twin = features.twin(x)
-    z, centre, spread, drift = standardised(twin.training if twin else features(x))
+    z, centre, spread, drift = _standardised(twin.training if twin else features(x))
     # A column that is flat on the points can still straighten the curve between them.
     modes, lines = penalty_modes(z, roughness_root(features, twin, x) / spread)
     transform, origin = modes / spread[:, None], np.zeros(len(features))
@@ -149,7 +154,7 @@ def _curved(features: Features, x: Floats) -> Design:
 def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
     twin = features.twin(x)
     if twin is None or twin.rank is None:
-        z, centre, spread, drift = standardised(twin.training if twin else features(x))
+        z, centre, spread, drift = _standardised(twin.training if twin else features(x))
         left, strengths, right = _strong_directions(z, centre / spread)
     else:
         centre, spread, drift = np.zeros(len(features)), np.ones(len(features)), np.zeros(len(features))
