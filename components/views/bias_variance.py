@@ -11,7 +11,7 @@ from components.views.look import faded, figure_text
 from components.views.main.frame import Frame, drawn_rows
 from components.views.panel import Panel, View
 from components.views.tiles import Tile, over_points, pictures, strands, tiled
-from models.analysis.knobs import Knob, knob, knob_names, with_penalty
+from models.analysis.knobs import Knob, KnobName, knob, knob_names, with_penalty
 from models.analysis.resampling import (
     DRAWS,
     Experiment,
@@ -40,9 +40,9 @@ def draw(context: Context, size: Size) -> Panel:
     if "fits" in shown:
         tiles.append(_fits(frame, redrawn_curves(context.recipe, Experiment(train, truth, at)), truth.curve(at)))
     if "split" not in shown:
-        caption = "Their spread is variance. The gap from their mean to the truth is bias."
+        caption = "Their spread is variance. The gap from mean to truth is bias."
         return Panel(*tiled(look, size, tiles), summary, caption, choices=[choice])
-    names = [name for name in knob_names(context.recipe) if name != "points"]
+    names: list[KnobName] = [name for name in knob_names(context.recipe) if name != "points"]
     name = context.display.options.knob if context.display.options.knob in names else names[0]
     recipe = with_penalty(context.recipe) if name == "lam" else context.recipe
     swept, previewing = knob(recipe, name, context.data), recipe != context.recipe
@@ -97,5 +97,5 @@ VIEW = View(
     "Bias and variance",
     "Is it bias, or variance?",
     draw,
-    {"data": {"source": {"kind": "sample", "count": 15}}, "recipe": {"basis": {"kind": "polynomial", "degree": 7}}},
+    {"recipe": {"basis": {"kind": "polynomial", "degree": 7}}},
 )

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from numpy.typing import ArrayLike
+
 from components.actions.editing import MOST_BY_HAND
 from components.context import Context
 from components.views.look import Json, Look, numbers, plain
@@ -80,7 +82,7 @@ def back_to_best(context: Context) -> list[Button]:
 
 
 def texts(
-    look: Look, uid: str, x: Sequence[float], y: Sequence[float], words: Sequence[str], colour: str, position: str
+    look: Look, uid: str, x: ArrayLike, y: ArrayLike, words: Sequence[str], colour: str | list[str], position: str
 ) -> Json:
     """Plain words at places in the plot. One trace of them is far quicker to draw than as many annotations."""
     font = {"color": colour, "size": look.px(12)}

@@ -11,6 +11,7 @@ from components.views.tiles import Tile, steady, tiled
 from models.analysis.coordinates import Coordinates
 from models.analysis.error_surface import Surface, mode_of
 from models.analysis.inference import median_interval
+from models.losses import Absolute
 
 MOST_KINKS = 200
 
@@ -46,7 +47,7 @@ def _centres(context: Context, surface: Surface, top: float) -> tuple[list[Json]
     )
     if mode is not None:
         traces.append(look.line("mode", [mode] * 2, [0, top], look.term(3), 2, "mode", "dot"))
-    if middle[0] < middle[1] and surface.loss.kind == "absolute":
+    if middle[0] < middle[1] and isinstance(surface.loss, Absolute):
         traces.append(look.line("flat", middle, surface(middle[:, None]), look.cv, 6))
         return traces, "The bottom is flat: any a between the middle two points is a median."
     return traces, "There is no mode: no one value is the commonest." if mode is None else ""

@@ -27,7 +27,7 @@ def draw(context: Context, size: Size) -> Panel:
     overall = f"Over all {count} folds, {name} is {figure_text(folds.score)}."
     return Panel(
         *tiled(look, size, tiles, 0.64),
-        f"Fold {number} holds out {folds.held.sum():,} points, with {name} {figure_text(folds.scores[number - 1])}. {overall}",
+        f"Fold {number} holds out {folds.held.sum():,} points. {overall}",
         caption=overall,
         choices=[Choice(PATH, "Fold", number, [(each, f"Fold {each}") for each in range(1, count + 1)])],
         buttons=[Button("Next fold", "Hold out the next part of the points.", edits=[(PATH, number % count + 1)])],

@@ -36,13 +36,19 @@ def draw(context: Context, size: Size) -> Panel:
     low, high = padded(np.append(heights, plane), 0.04)
     traces = [sheet(look, across, back, plane), stalks(look, floor[:MOST], heights[:MOST], lifted.plane(floor[:MOST]))]
     if len(curve):
-        traces.append(_in_space(look.line("shadow", *curve.T, look.truth, 3), np.full(len(curve), low)))
-        traces.append(_in_space(look.line("curve", *curve.T, fit_colour(context), 7), lifted.plane(curve)))
+        traces.append(_in_space(look.line("shadow", curve[:, 0], curve[:, 1], look.truth, 3), np.full(len(curve), low)))
+        traces.append(
+            _in_space(look.line("curve", curve[:, 0], curve[:, 1], fit_colour(context), 7), lifted.plane(curve))
+        )
     traces.append(cloud(look, "train", floor, heights))
     names, target = ["1", *model.labels], context.dataset.target.name
     titles = [*(shortened(names[index], 14) for index in lifted.pair), target + " − other terms" * (len(terms) > 2)]
     layout = space_layout(look, titles, [(across[0], across[-1]), (back[0], back[-1]), (low, high)])
     layout |= {"showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
+    # Plotly scales the scene to the height, so a narrow panel must stand further back.
+    away = max(1.0, 1.2 * size[1] / max(size[0], 1))
+    eye = layout["scene"]["camera"]["eye"]
+    eye |= {name: away * distance for name, distance in eye.items()}
     if not is_roomy(look, size):
         layout["scene"] |= {f"{name}axis": layout["scene"][f"{name}axis"] | {"nticks": 3} for name in "xyz"}
     menus = [("across", "First term", lifted.pair[0]), ("up", "Second term", lifted.pair[1])] * (len(terms) > 2)

@@ -43,20 +43,22 @@ def draw(context: Context, size: Size) -> Panel:
     levels = surface.levels(window)
     *rings, own = surface.contours(np.append(levels, surface(surface.anchor[None])), window, surface.anchor)
     traces = [
-        filled(look.line(f"ring{index}", *ring.T, faded(look.train, 0.45), 1), faded(look.train, 0.055))
+        filled(look.line(f"ring{index}", *_xy(ring), faded(look.train, 0.45), 1), faded(look.train, 0.055))
         for index, ring in enumerate(rings)
     ]
     if is_roomy(look, size):
         traces.append(_level_labels(context, rings, levels, window))
     by_hand = context.shown is not context.best
-    traces.append(look.line("own", *own.T, look.accent if by_hand else look.train, 2.2))
+    traces.append(look.line("own", *_xy(own), look.accent if by_hand else look.train, 2.2))
     if not context.best_is_hidden:
         traces += _penalty_traces(context, coordinates, pair, surface, window)
-        traces.append(look.dots("best", *coordinates.of_best[pair, None], look.ink, 11, "best" if by_hand else "fit"))
+        traces.append(look.dots("best", *_xy(coordinates.of_best[pair]), look.ink, 11, "best" if by_hand else "fit"))
     if by_hand:
-        traces.append(look.dots("yours", *surface.anchor[:, None], look.accent, 13, "yours"))
-    zero = {"zeroline": True, "zerolinecolor": look.truth, "showgrid": False}
-    xaxis, yaxis = (look.axis(_title(coordinates, j), *span, **zero) for j, span in zip(pair, window, strict=True))
+        traces.append(look.dots("yours", *_xy(surface.anchor), look.accent, 13, "yours"))
+    zero: Json = {"zeroline": True, "zerolinecolor": look.truth, "showgrid": False}
+    xaxis, yaxis = (
+        look.axis(_title(coordinates, j), span[0], span[1], **zero) for j, span in zip(pair, window, strict=True)
+    )
     error = f"error {figure_text(context.shown.total_loss)}"
     names, handle = [weight_name(j) for j in range(count)], hand_handle(context, coordinates, *pair)
     menus = [("across", "Weight across", pair[0]), ("up", "Weight up", pair[1])] * (count > 2)
@@ -70,6 +72,11 @@ def draw(context: Context, size: Size) -> Panel:
         buttons=back_to_best(context),
         handle=handle,
     )
+
+
+def _xy(points: Floats) -> tuple[Floats, Floats]:
+    across, up = points.reshape(-1, 2).T
+    return across, up
 
 
 def _title(coordinates: Coordinates, index: int) -> str:
@@ -88,7 +95,7 @@ def _window(context: Context, size: Size, coordinates: Coordinates, pair: list[i
     best = coordinates.of_best[pair]
     lowest = Surface.of(Coordinates(context.best, context.best), pair).lowest
     seen = np.vstack([constraint_outline(coordinates, pair, 0), lowest, -0.3 * lowest, best])
-    spans = np.array([steady(values, 0.12) if seen.any() else (-1, 1) for values in seen.T])
+    spans = np.array([steady(values, 0.16) if seen.any() else (-1, 1) for values in seen.T])
     # One scale on both axes, so that the circle is round.
     pixels = np.subtract(room(context.look, size), (LEFT + RIGHT, TOP + BOTTOM))
     lengths = np.where(np.ptp(seen, axis=0) > 0, np.ptp(spans, axis=1), 0) if seen.any() else np.ones(2)
@@ -103,12 +110,14 @@ def _penalty_traces(
     outline = constraint_outline(coordinates, pair, 2 * np.ptp(window, axis=1).max())
     if not len(outline):
         return []
-    traces = [filled(look.line("constraint", *outline.T, look.validation, 2.2, "penalty"), faded(look.validation, 0.2))]
+    traces = [
+        filled(look.line("constraint", *_xy(outline), look.validation, 2.2, "penalty"), faded(look.validation, 0.2))
+    ]
     same_features = not context.recipe.search.follows_penalty and context.stage == len(context.stages) - 1
     if same_features and min(pair) >= coordinates.free and (path := context.sweep(context.recipe, "lam").path):
         across, up = (path.weights[:, index - coordinates.free] for index in pair)
         traces.append(look.line("path", across, up, look.ink, 1.5, "path", "dot"))
-    return [*traces, look.dots("lowest", *surface.lowest[:, None], look.train, 9, symbol="x")]
+    return [*traces, look.dots("lowest", *_xy(surface.lowest), look.train, 9, symbol="x")]
 
 
 def _level_labels(context: Context, rings: list[Floats], levels: Floats, window: Floats) -> Json:
@@ -120,8 +129,7 @@ def _level_labels(context: Context, rings: list[Floats], levels: Floats, window:
         if len(inside):
             places.append(ring[inside[np.hypot(*(shares[inside] - shares.mean(axis=0)).T).argmin()]])
             words.append(figure_text(level, 2 if levels[-1] > 2 * levels[0] else 4))
-    across, up = np.reshape(places, (-1, 2)).T
-    return texts(context.look, "levels", across, up, words, context.look.train, "middle center")
+    return texts(context.look, "levels", *_xy(np.array(places)), words, context.look.train, "middle center")
 
 
 VIEW = View(
@@ -129,5 +137,8 @@ VIEW = View(
     "Error geometry",
     "Where is the error lowest?",
     draw,
-    {"recipe": {"penalty": {"kind": "lasso", "lam": 1.5}}, "display": {"options": {"across": 1, "up": 3}}},
+    {
+        "data": {"source": {"kind": "sample", "curve": "kink", "spacing": "random", "count": 15, "seed": 80}},
+        "recipe": {"basis": {"kind": "polynomial", "degree": 2}, "penalty": {"kind": "lasso", "lam": 6}},
+    },
 )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -17,11 +18,11 @@ POSITIONS = {"left": "middle right", "centre": "middle center", "right": "middle
 
 
 class Lettering:
-    """Places are in pixels at the usual type size, from the top left corner."""
+    """Places are in pixels at the usual type size, from the top left corner. `zoom` then enlarges the whole."""
 
-    def __init__(self, look: Look, size: Size) -> None:
-        self.look = look
-        self.width, self.height = room(look, size)
+    def __init__(self, look: Look, size: Size, zoom: float = 1) -> None:
+        self.look = replace(look, type_size=look.type_size * zoom)
+        self.width, self.height = room(self.look, size)
         self._words: dict[Align, list[tuple[float, float, str, str]]] = defaultdict(list)
         self._strokes: list[tuple[float, float]] = []
 
@@ -31,13 +32,12 @@ class Lettering:
     def stroke(self, x: Sequence[float], y: Sequence[float]) -> None:
         self._strokes += [*zip(x, y, strict=True), (np.nan, np.nan)]
 
-    def figure(self, beneath: Sequence[Json] = (), type_size: float = 12) -> tuple[list[Json], Json]:
+    def figure(self, beneath: Sequence[Json] = ()) -> tuple[list[Json], Json]:
         look = self.look
         across, down = np.reshape(self._strokes, (-1, 2)).T
         traces = [*beneath, look.line("strokes", across, down, look.muted, 1.2)]
         for align, words in self._words.items():
             x, y, text, colours = zip(*words, strict=True)
-            font = {"color": list(colours), "size": look.px(type_size)}
-            traces.append(texts(look, align, x, y, text, look.ink, POSITIONS[align]) | {"textfont": font})
+            traces.append(texts(look, align, x, y, text, list(colours), POSITIONS[align]))
         xaxis, yaxis = look.axis("", 0, self.width, visible=False), look.axis("", self.height, 0, visible=False)
         return traces, look.layout(0, 0, 0, 0, xaxis=xaxis, yaxis=yaxis, showlegend=False)

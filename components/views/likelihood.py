@@ -30,16 +30,16 @@ def draw(context: Context, size: Size) -> Panel:
     coordinates = Coordinates(context.best, model)
     weights = range(len(coordinates.of_best))
     index = options.across if options.across is not None and options.across in weights else min(1, weights[-1])
+    roomy = is_roomy(context.look, size)
     reading = f"log likelihood {figure_text(noise.of_fit(model))}"
     note = f"{NOISES[kind][1]} = {figure_text(noise.scale)}, {reading}"
     tiles = [
-        _densities(context, noise, note) if name == "densities" else _peak(context, coordinates, index, noise)
+        _densities(context, noise, note, roomy) if name == "densities" else _peak(context, coordinates, index, noise)
         for name in shown
     ]
     choices = [choice, Choice("display.options.noise", "Noise", kind, [(k, name) for k, (name, _) in NOISES.items()])]
     if "peak" in shown and len(weights) > 1:
         choices.append(weight_choice("across", "Weight to vary", index, weights, [*map(weight_name, weights)]))
-    roomy = is_roomy(context.look, size)
     return Panel(
         *tiled(context.look, size, tiles),
         f"Under {NOISES[kind][0]} noise, the fit has {reading}.",
@@ -59,10 +59,10 @@ def _caption(coordinates: Coordinates, noise: Noise) -> str:
         return f"This noise is likeliest at the least {noise.loss.title.lower()} error, which is not the one fitted."
     if coordinates.penalty:
         return "The penalty holds the fit back from the peak."
-    return "The least error and the greatest likelihood are at the same weights."
+    return "The likelihood peaks where the error is least."
 
 
-def _densities(context: Context, noise: Noise, note: str) -> Tile:
+def _densities(context: Context, noise: Noise, note: str, named: bool) -> Tile:
     """Each stands on its side at a point's x, and a bar from the point shows the density that it gets."""
     look, frame, train = context.look, Frame.of(context), drawn_rows(context)["train"]
     x, y = frame.located(train)
@@ -70,22 +70,22 @@ def _densities(context: Context, noise: Noise, note: str) -> Tile:
     chosen = np.arange(len(x)) if len(x) <= MOST_DENSITIES else np.unique(np.abs(x - spots[:, None]).argmin(axis=1))
     at, height = x[chosen, None], y[chosen, None]
     misses = (train.y[chosen] - context.shown.predict(train.x[chosen]))[:, None]
-    width = 0.72 * (frame.window[1] - frame.window[0]) / max(len(chosen) + 1, 7) / noise.density(np.zeros(1))
+    width = 0.72 * np.ptp(frame.window[:2]) / max(len(chosen) + 1, 7) / noise.density(np.zeros(1))
     offsets = noise.scale * REACH[noise.kind] * np.linspace(-1, 1, 41)
     outline = (
         np.concatenate([[0], noise.density(offsets), [0, 0]]),
         np.append(offsets[0], [*offsets, *offsets[[-1, 0]]]),
     )
     bells = strands(at + width * outline[0], frame.clipped(height - misses + outline[1]))
-    places, curve = curve_of(frame, context.shown)
+    left, right, bottom, top = frame.window
+    wider = Frame(context, (left, right + 0.07 * (right - left), bottom, top))
+    places, curve = curve_of(wider, context.shown)
     traces = [
-        filled(look.line("densities", *bells, faded(look.cv, 0.7), 1, "noise density"), faded(look.cv, 0.16)),
+        filled(look.line("densities", *bells, faded(look.cv, 0.7), 1, "noise" * named), faded(look.cv, 0.16)),
         look.line("fit", places, frame.clipped(curve), fit_colour(context), 2.6),
-        look.line("bars", *strands(at + width * noise.density(misses) * [0, 1], height), look.cv, 3, "at the point"),
+        look.line("bars", *strands(at + width * noise.density(misses) * [0, 1], height), look.cv, 3, "density" * named),
         look.points("train", x, y, 7, named=False),
     ]
-    left, right, bottom, top = frame.window
-    wider = Frame(context, (left, right + 0.05 * (right - left), bottom, top + 0.08 * (top - bottom)))
     return over_points(wider, traces, note)
 
 
@@ -97,10 +97,9 @@ def _peak(context: Context, coordinates: Coordinates, index: int, noise: Noise) 
     lowest, peak = [found.lowest] * marked, [found.peak] * marked
     traces = [
         look.line("error", places, found.errors, look.train, 2.4, error_name),
-        look.dots("lowest", places[lowest], found.errors[lowest], look.train, 11, symbol="triangle-up"),
+        look.dots("lowest", places[lowest], found.errors[lowest], look.train, 11),
         look.line("likelihood", places, found.log_likelihoods, look.cv, 2.4, "log likelihood") | {"yaxis": "y2"},
-        look.dots("peak", places[peak], found.log_likelihoods[peak], look.cv, 11, symbol="triangle-down")
-        | {"yaxis": "y2"},
+        look.dots("peak", places[peak], found.log_likelihoods[peak], look.cv, 11) | {"yaxis": "y2"},
     ]
     inside = (span[0] <= places) & (places <= span[1])
     yaxis = look.axis(error_name, *steady(np.append(found.errors[inside], 0)))

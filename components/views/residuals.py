@@ -30,7 +30,7 @@ CAPTIONS = {
 
 def draw(context: Context, size: Size) -> Panel:
     model = shown_fit(context)
-    shown, choice = pictures(context, size, "residuals", PICTURES)
+    shown, choice = pictures(context, size, "residuals", PICTURES, together="All four")
     drawn = {role: rows for role, rows in drawn_rows(context).items() if role in ("test", "train")}
     misses = {role: without_round_off(rows.y - model.predict(rows.x), model.rows.y) for role, rows in drawn.items()}
     left_over = without_round_off(model.residuals, model.rows.y)

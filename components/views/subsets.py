@@ -16,7 +16,6 @@ from models.searches.selection import Forward, Selecting
 
 PATH = "recipe.search.size"
 NAMES = {"forward": "forward", "backward": "backward", "best_subset": "best subset"}
-HUES = (0, 1, 3)
 TOP, BOTTOM, ROW, CELL = 40, 38, 13, 22
 ERROR_SHARE = 0.26  # of the height, where there is room for the errors
 
@@ -40,7 +39,7 @@ def draw(context: Context, size: Size) -> Panel:
     terms = _leading_terms(comparison, int((height - TOP - BOTTOM) * (1 - share)) // ROW)
     names = [shortened(comparison.labels[term], 12) for term in terms]
     traces = _cells(look, comparison, sizes, terms)
-    ticks = {"tickvals": list(range(len(terms))), "ticktext": [plain(name) for name in names], "showgrid": False}
+    ticks: Json = {"tickvals": list(range(len(terms))), "ticktext": [plain(name) for name in names], "showgrid": False}
     layout = look.layout(
         left=max(56 if roomy else 0, 12 + LETTER * max(map(len, names))),
         top=TOP,
@@ -94,7 +93,7 @@ def _cells(look: Look, comparison: Comparison, sizes: np.ndarray, terms: list[in
     traces, slot = [filled(empty, faded(look.grid, 0.7))], 0.84 / len(comparison.methods)
     for index, method in enumerate(comparison.methods):
         kept = np.array([terms[row] in method.members[size] for size, row in zip(across, down, strict=True)])
-        left, colour = across[kept] - 0.42 + index * slot, look.term(HUES[index])
+        left, colour = across[kept] - 0.42 + index * slot, _colour(look, index)
         outline = boxes(left, left + slot, down[kept] - 0.4, down[kept] + 0.4)
         traces.append(filled(look.line(method.kind, *outline, colour, 0, NAMES[method.kind]), colour))
         if doubted := [size for size in sizes if method.proven and not method.proven[size]]:
@@ -106,14 +105,20 @@ def _cells(look: Look, comparison: Comparison, sizes: np.ndarray, terms: list[in
 def _errors(look: Look, comparison: Comparison, sizes: np.ndarray, chosen: Method, count: int) -> list[Json]:
     traces = []
     for index, method in enumerate(comparison.methods):
-        errors, colour = np.sqrt(method.rss[sizes] / count), look.term(HUES[index])
+        errors, colour = np.sqrt(method.rss[sizes] / count), _colour(look, index)
         traces.append(look.line(f"error{index}", sizes, errors, colour, 5.5 - 2 * index))
     tested = [size for size in sizes if abs(size - chosen.f_test_size - 0.5) < 1 and np.isfinite(chosen.p_values[size])]
     words = [f"p = {figure_text(chosen.p_values[size], 1)}" for size in tested]
-    heights = np.sqrt(chosen.rss[tested] / count).tolist()
-    labels = texts(look, "p-values", tested, heights, words, look.ink, "top center")
-    traces.append(labels | {"textposition": ["bottom center", "top center"][-len(tested) :]})
+    # The last step that the F-tests take, and the first that they decline, either side of where they stop.
+    places = [chosen.f_test_size + (0.4 if size == chosen.f_test_size else 0.6) for size in tested]
+    sides = ["top left" if size == chosen.f_test_size else "top right" for size in tested]
+    traces.append(texts(look, "p-values", places, [0] * len(tested), words, look.ink, "") | {"textposition": sides})
     return [each | {"yaxis": "y2"} for each in traces]
+
+
+def _colour(look: Look, method: int) -> str:
+    """From faint to strong, since the hues belong to the terms."""
+    return (faded(look.train, 0.45), look.train, look.ink)[method]
 
 
 def _column(look: Look, size: int) -> Json:
@@ -138,7 +143,7 @@ VIEW = View(
     "Which terms are kept?",
     draw,
     {
-        "data": {"source": {"kind": "many_inputs", "correlation": 0.7, "seed": 2}},
+        "data": {"source": {"kind": "many_inputs", "correlation": 0.8, "seed": 6}},
         "recipe": {"basis": {"kind": "linear"}, "search": {"kind": "best_subset"}},
     },
 )

@@ -9,13 +9,13 @@ from components.views.look import Json
 from components.views.main.curve import curve_of
 from components.views.main.frame import Frame, drawn_rows
 from components.views.panel import Panel, View
-from components.views.tiles import Tile, over_input, pictures, steady, strands, tiled
+from components.views.tiles import Tile, legend_width, over_input, pictures, steady, strands, tiled
 from models.analysis.terms import Summands, summands
 from models.arrays import Floats
 
 PICTURES = {"weighted": "Weighted", "basis": "Unweighted"}
 MOST_DRAWN = 60
-LEGEND_LETTERS = 48  # what fits in one row, counting seven for the sample of each line
+LEGEND_WIDTH = 320
 
 
 def draw(context: Context, size: Size) -> Panel:
@@ -69,7 +69,7 @@ def _lines(
 ) -> list[Json]:
     """One trace for each colour, however many terms share it."""
     look, labels = context.look, [shortened(context.shown.labels[j], 12) for j in parts.varying[:MOST_DRAWN]]
-    named &= sum(len(label) + 7 for label in labels) <= LEGEND_LETTERS
+    named &= legend_width(labels) <= LEGEND_WIDTH
     drawn = np.unique(np.linspace(0, len(heights) - 1, min(len(heights), MOST_DRAWN)).round().astype(int))
     colours, traces = parts.varying[drawn] % len(look.terms), []
     for colour in np.unique(colours):
@@ -86,5 +86,9 @@ def _clipped(heights: Floats, span: tuple[float, float]) -> Floats:
 
 
 VIEW = View(
-    "components", "Basis functions", "What adds up to the fit?", draw, {"recipe": {"basis": {"kind": "gaussians"}}}
+    "components",
+    "Basis functions",
+    "What adds up to the fit?",
+    draw,
+    {"recipe": {"basis": {"kind": "gaussians", "width": 0.5}}},
 )

@@ -24,7 +24,7 @@ class Tile:
     traces: list[Json]  # those with "yaxis": "y2" are on `second_axis`
     xaxis: Json
     yaxis: Json
-    note: str = ""  # plain text, in the top right corner
+    note: str = ""  # plain text, at the top right
     shapes: list[Json] = field(default_factory=list)  # from `Look.rule`
     second_axis: Json | None = None
 
@@ -40,9 +40,11 @@ def is_roomy(look: Look, size: Size) -> bool:
     return width >= ROOMY[0] and height >= ROOMY[1]
 
 
-def pictures(context: Context, size: Size, option: str, offered: Mapping[str, str]) -> tuple[list[str], Choice]:
+def pictures(
+    context: Context, size: Size, option: str, offered: Mapping[str, str], together: str = "Both"
+) -> tuple[list[str], Choice]:
     """Which of a view's pictures to draw, and the menu that picks them."""
-    menu = {"all": "All" if len(offered) > 2 else "Both"} if is_roomy(context.look, size) and len(offered) > 1 else {}
+    menu = {"all": together} if is_roomy(context.look, size) else {}
     menu |= offered
     wanted = getattr(context.display.options, option)
     value = wanted if wanted in menu else next(iter(menu))
@@ -73,13 +75,19 @@ def tiled(look: Look, size: Size, tiles: Sequence[Tile], first_share: float = 0.
             traces.append(trace | axes | {"legend": f"legend{own}", "uid": trace["uid"] + (own and f"-{own}")})
         layout["shapes"] += [shape | {"xref": f"x{own}", "y0": y[0], "y1": y[1]} for shape in tile.shapes]
         if tile.note:
-            layout["annotations"].append(corner_note(look, tile.note, x[1], y[1]))
+            layout["annotations"].append(_note(look, tile, x[1], y[1], (x[1] - x[0]) * (width - LEFT - right)))
     return traces, layout
 
 
-def corner_note(look: Look, text: str, x: float = 1, y: float = 1) -> Json:
-    place = {"xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "top"}
-    return look.label(text, x, y, look.ink, bgcolor=faded(look.paper, 0.85), **place)
+def legend_width(names: Sequence[str]) -> float:
+    return sum(6.5 * len(name) + 48 for name in names if name)
+
+
+def _note(look: Look, tile: Tile, x: float, y: float, width: float) -> Json:
+    """Beside the legend where there is room, and otherwise just inside the plot."""
+    above = legend_width([trace.get("name", "") for trace in tile.traces]) + 6.5 * len(tile.note) < width
+    place: Json = {"xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "bottom" if above else "top"}
+    return look.label(tile.note, x, y, look.ink, bgcolor=faded(look.paper, 0.85), yshift=look.px(4) * above, **place)
 
 
 def over_points(frame: Frame, traces: list[Json], note: str = "") -> Tile:

@@ -15,7 +15,7 @@ from models.analysis.terms import WeightTable, weight_table
 from models.arrays import Floats
 
 UNITS = [("own", "Own units"), ("standardised", "Standardised")]
-HEAD, FOOT, LEAST_ROW, MOST_ROW, LEAST_BARS = 24, 22, 14.5, 40, 110
+HEAD, FOOT, LEAST_ROW, MOST_ROW, LEAST_BARS = 24, 22, 14.5, 50, 110
 Column = tuple[str, list[str], str]  # its heading, its cells and their colour
 
 
@@ -49,7 +49,9 @@ def _about_errors(context: Context, table: WeightTable) -> str:
 
 
 def _rows(context: Context, size: Size, table: WeightTable) -> tuple[list[Json], Json]:
-    look, page = context.look, Lettering(context.look, size)
+    width, height = room(context.look, size)
+    zoom = float(np.clip(min(width / 440, height / (HEAD + FOOT + 28 * len(table.labels))), 1, 1.5))
+    look, page = context.look, Lettering(context.look, size, zoom)
     step = min(MOST_ROW, (page.height - HEAD - FOOT) / len(table.labels))
     down, colours = HEAD + step * (np.arange(len(table.labels)) + 0.5), _colours(context, table)
     names = [shortened(label, int(page.width / 32)) for label in table.labels]
@@ -71,14 +73,14 @@ def _rows(context: Context, size: Size, table: WeightTable) -> tuple[list[Json],
 
     zero = float(placed(np.zeros(1))[0])
     page.stroke([zero, zero], [HEAD, bottom])
-    for tick, align in ((low, "left"), (high, "right")):
+    for tick in (low, high):
         if abs((place := float(placed(np.array(tick)))) - zero) > 50:
-            page.write(figure_text(tick, 2), place, bottom + 11, look.muted, "left" if align == "left" else "right")
+            page.write(figure_text(tick), place, bottom + 11, look.muted)
     page.write("0", zero, bottom + 11, look.muted)
     stripes = boxes(4, page.width - 2, down[::2] - step / 2, down[::2] + step / 2)
     marks = [filled(look.line("stripes", *stripes, look.grid, 0), faded(look.grid, 0.5))]
-    marks += _marks(context, table, down, min(0.32 * step, 9), placed)
-    return page.figure(marks, 12 if step < 24 else 13)
+    marks += _marks(context, table, down, min(0.32 * step, 11), placed)
+    return page.figure(marks)
 
 
 def _stems(context: Context, size: Size, table: WeightTable) -> tuple[list[Json], Json]:
@@ -112,7 +114,7 @@ def _marks(
 
 def _span(table: WeightTable) -> tuple[float, float]:
     errors = 0 if table.standard_errors is None else table.standard_errors
-    truth = [] if table.truth is None else table.truth
+    truth = np.empty(0) if table.truth is None else table.truth
     return steady(np.concatenate([table.weights - errors, table.weights + errors, truth, [0]]), 0.02)
 
 

@@ -1,4 +1,4 @@
-"""A fit as a point in weight space: in the penalty's scaling where there is one, otherwise in the weights' own units."""
+"""A fit as a point in weight space: in the penalty's scaling where there is one, otherwise in their own units."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -76,7 +76,8 @@ def weight_table(model: Fit, truth: Truth | None, *, with_errors: bool, standard
     if standardise:
         _, centre, spread = standardised(pool(rows.x))
         change[1:, 0], change[1:, 1:] = centre, np.diag(spread)
-    root, true = Inference(model).covariance_root if with_errors else None, truth and true_weights(pool, rows, truth)
+    root = Inference(model).covariance_root if with_errors else None
+    true = true_weights(pool, rows, truth) if truth else None
     with np.errstate(all="ignore"):
         errors = None if root is None else np.hypot.reduce(root @ change[kept], axis=0)
         weights = model.weights @ change[kept]

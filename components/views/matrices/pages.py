@@ -17,14 +17,14 @@ Builder = Callable[[Context, Algebra], Page]
 
 def design(context: Context, algebra: Algebra) -> Page:
     coordinates, look = algebra.coordinates, context.look
-    labels = [shortened(label, 10) for label in coordinates.labels]
+    labels = [shortened(label, 8) for label in coordinates.labels]
     listed = ", ".join(labels if len(labels) <= 4 else [*labels[:2], "…", labels[-1]])
     matrices = [
         Matrix("X", coordinates.columns, colour=lambda _, column: _term_colour(context, column)),
         _weights(context, algebra),
         Matrix("t", coordinates.targets, "≈", lambda *_: look.train),
     ]
-    return Page([f"A row for each point; columns {listed}"], matrices)
+    return Page([f"A row a point; columns {listed}"], matrices)
 
 
 def normal(context: Context, algebra: Algebra) -> Page:
@@ -37,13 +37,13 @@ def normal(context: Context, algebra: Algebra) -> Page:
         Matrix("Xᵀt", algebra.moments, "=" if holds else "≠"),
     ]
     count, condition = len(coordinates.of_best), algebra.condition
-    state = f"condition number {figure_text(condition)}" if np.isfinite(condition) else "singular: there is no inverse"
+    state = f"has condition number {figure_text(condition)}" if np.isfinite(condition) else "has no inverse"
     heading = "The normal equations" + ("; λ spares the intercept" if l2.any() else "")
     if not holds:
         heading = "The normal equations do not hold for " + (
             "your w" if context.shown is not context.best else "this fit"
         )
-    return Page([heading], matrices, [f"X has rank {algebra.rank} of {count}; {state}"])
+    return Page([heading], matrices, [f"X has rank {algebra.rank} of {count}. {name} {state}."])
 
 
 def variance(context: Context, algebra: Algebra) -> Page:
@@ -61,7 +61,8 @@ def gradient(context: Context, algebra: Algebra) -> Page:
     total, count = float(context.recipe.loss(algebra.residuals).sum()), len(context.train)
     error, penalty, both = algebra.slopes
     is_squared = isinstance(context.recipe.loss, Squared)
-    heading = f"E = {'Σr²' if is_squared else 'Σ loss'} = {figure_text(total)}; empirical risk E/N = {figure_text(total / count)}"
+    formula = "Σr²" if is_squared else "Σ loss"
+    heading = f"E = {formula} = {figure_text(total)}; empirical risk E/N = {figure_text(total / count)}"
     matrices = [_weights(context, algebra)]
     if (both[:, 0] != both[:, 1]).any():
         matrices += [Matrix("slope below", both[:, 0], " "), Matrix("slope above", both[:, 1], " ")]

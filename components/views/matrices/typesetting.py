@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from components.views.common import shortened
 from components.views.lettering import LETTER, Lettering
 from components.views.look import figure_text
 from models.arrays import Floats
@@ -13,6 +12,7 @@ from models.arrays import Floats
 LINE, ROW, LEAST_ROW = 18, 21, 15.5
 BRACKETS, SIGN, GAP = 16, 20, 10
 MOST_COLUMNS, MOST_ROWS = 12, 30
+PROSE_LETTER = 6.2
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ class Page:
     matrices: Sequence[Matrix] = ()
     below: Sequence[str] = ()
 
+    @property
+    def width(self) -> float:
+        """With no column left out that need not be."""
+        text = PROSE_LETTER * max(map(len, (*self.above, *self.below)))
+        return 16 + max(text, sum(_Grid(each, MOST_ROWS, MOST_COLUMNS).width for each in self.matrices))
+
     def height(self, rows: int = MOST_ROWS, row: float = ROW) -> float:
         tallest = max((min(len(each.values), rows) for each in self.matrices), default=0)
         return LINE * (len(self.above) + len(self.below)) + (LINE + 10 + row * tallest if tallest else 0)
@@ -43,13 +49,13 @@ def typeset(sheet: Lettering, page: Page, left: float, top: float, width: float,
     row = float(np.clip(spare / tallest, LEAST_ROW - 2, ROW))
     y = top + max(0, height - page.height(rows, row)) / 2 + LINE / 2
     for index, line in enumerate(page.above):
-        sheet.write(shortened(line, int(width / 5.6)), left + width / 2, y + LINE * index)
+        sheet.write(line, left + width / 2, y + LINE * index)
     y += LINE * len(page.above)
     if page.matrices:
         _row_of_matrices(sheet, page.matrices, left, y + 2, width, rows, row)
         y += LINE + 10 + row * tallest
     for index, line in enumerate(page.below):
-        sheet.write(shortened(line, int(width / 5.6)), left + width / 2, y + LINE * index, sheet.look.muted)
+        sheet.write(line, left + width / 2, y + LINE * index, sheet.look.muted)
 
 
 def _row_of_matrices(
@@ -73,7 +79,7 @@ class _Grid:
         self.cells = [[_cell(values, i, j) for i in self.rows] for j in self.columns]
         self.widths = [GAP + (LETTER - 0.4) * max(map(len, cells)) for cells in self.cells]
         self.lead = SIGN if matrix.sign else 0
-        self.width = self.lead + max(sum(self.widths) + BRACKETS, 6.2 * len(matrix.name) + 8)
+        self.width = self.lead + max(sum(self.widths) + BRACKETS, PROSE_LETTER * len(matrix.name) + 8)
 
     def write(self, sheet: Lettering, left: float, top: float, middle: float, row: float) -> None:
         matrix, centre = self.matrix, left + (self.lead + self.width) / 2

@@ -9,32 +9,27 @@ from components.views.lettering import Lettering
 from components.views.matrices.pages import offered
 from components.views.matrices.typesetting import Page, typeset
 from components.views.panel import Panel, View
-from components.views.tiles import WIDE, is_roomy, pictures
+from components.views.tiles import pictures, room
 from models.analysis.algebra import Algebra
 from models.analysis.coordinates import Coordinates
 from models.penalties import Curvature
 
 LEAST_HEIGHT = 165  # of a page
-MOST_ZOOM = 1.45  # a single page grows to fill a large panel
+MOST_ZOOM = 1.75  # a small page grows to fill a large panel
 
 
 def draw(context: Context, size: Size) -> Panel:
     algebra = Algebra(Coordinates(shown=shown_fit(context), best=context.best))
     builders = offered(context, algebra)
-    shown, choice = pictures(context, size, "matrices", {name: label for name, (label, _) in builders.items()})
-    sheet, zoom = Lettering(context.look, size), 1.0
-    pages = [builders[name][1](context, algebra) for name in shown[: max(1, int(sheet.height // LEAST_HEIGHT))]]
-    if (
-        len(pages) == 1
-        and is_roomy(context.look, size)
-        and len(algebra.coordinates.of_best) <= 3 + 2 * (sheet.width > WIDE * sheet.height)
-    ):
-        zoom = MOST_ZOOM
-        sheet = Lettering(context.look, (size[0] / zoom, size[1] / zoom))
+    labels = {name: label for name, (label, _) in builders.items()}
+    shown, choice = pictures(context, size, "matrices", labels, together="Overview")
+    width, height = room(context.look, size)
+    pages = [builders[name][1](context, algebra) for name in shown[: int(np.clip(height // LEAST_HEIGHT, 1, 3))]]
+    spare = min(width / max(page.width for page in pages), height / sum(page.height(12) + 14 for page in pages))
+    sheet = Lettering(context.look, size, float(np.clip(np.floor(8 * spare) / 8, 1, MOST_ZOOM)))
     _stack(sheet, pages)
-    choice.options[:] = [(value, "Overview" if value == "all" else label) for value, label in choice.options]
     summary = sentences(*(line for page in pages for line in (*page.above, *page.below)))
-    return Panel(*sheet.figure(type_size=12 * zoom), summary, _caption(context, algebra), choices=[choice])
+    return Panel(*sheet.figure(), summary, _caption(context, algebra), choices=[choice])
 
 
 def _stack(sheet: Lettering, pages: list[Page]) -> None:
