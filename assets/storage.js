@@ -9,6 +9,7 @@ const HISTORY_CHARACTERS = 1_000_000;
 
 let saved = null;
 let timer = 0;
+let own = null; // the user's scene and history, while a lesson has the page
 
 export function storedScene() {
   return read("sessionStorage", SCENE) ?? read("localStorage", SCENE);
@@ -19,24 +20,48 @@ export function storedHistory() {
 }
 
 /** Null where there is nothing, or the browser forbids storage. */
-export function read(area, key) {
+export function readText(area, key) {
   try {
-    return JSON.parse(window[area].getItem(key));
+    return window[area].getItem(key);
   } catch {
     return null;
   }
 }
 
-export function write(area, key, value) {
+export function read(area, key) {
   try {
-    window[area].setItem(key, JSON.stringify(value));
+    return JSON.parse(readText(area, key));
   } catch {
-    notify("This browser will not store your work, so a reload would lose it. Share it to keep it.");
+    return null;
   }
 }
 
-/** `timeline` gives what is to be kept: the scene, with its past and future. */
-export function keepSaving(timeline = store.timeline) {
+/** Says whether it worked. */
+export function write(area, key, value) {
+  try {
+    window[area].setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    notify("This browser will not store your work, so a reload would lose it. Save it as a file to keep it.");
+    return false;
+  }
+}
+
+/** From now on, the scene on the page is not the user's own, and is not stored in its place. */
+export function setOwnSceneAside() {
+  store.endGesture();
+  own ??= store.timeline();
+}
+
+export function takeOwnSceneBack() {
+  const timeline = own;
+  own = null;
+  if (timeline) store.setTimeline(timeline);
+}
+
+export function keepSaving() {
+  const timeline = () => own ?? store.timeline();
+
   function save() {
     const { scene, past, future } = timeline();
     if (scene === saved) return;

@@ -1,0 +1,1 @@
+"""Lessons, the challenge and a lecturer's own deck. The browser plays each as a list of slides."""
