@@ -19,7 +19,7 @@ CONSTANTS = {"pi": r"\pi", "e": "e"}
 
 # Written outside \text, where the three renderers agree on them.
 ESCAPES = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {sign: f"{{{sign}}}" for sign in "<>|"}
-ESCAPES |= {"\\": r"{\backslash}", "~": r"{\sim}", "^": r"{\wedge}", '"': r"\text{''}", "²": "{}^{2}", "³": "{}^{3}"}
+ESCAPES |= {"\\": r"{\backslash}", "~": r"{\sim}", "^": r"{\wedge}", '"': r'\texttt{"}', "²": "{}^{2}", "³": "{}^{3}"}
 GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 ESCAPES |= {letter: f"{{\\{name}}}" for letter, name in zip("αβγδεζηθικλμνξπρστφχψω", GREEK.split(), strict=True)}
 ESCAPES |= {"Δ": r"{\Delta}", "Σ": r"{\Sigma}", "Ω": r"{\Omega}", "µ": r"{\mu}", "₂": "{}_{2}"}
@@ -27,7 +27,7 @@ ESCAPES |= {"Δ": r"{\Delta}", "Σ": r"{\Sigma}", "Ω": r"{\Omega}", "µ": r"{\m
 
 def latex_of(equation: Equation, target: str, names: Sequence[str]) -> str:
     """For use in display mathematics. A long equation is broken into aligned lines."""
-    writer = _Writer([symbol(name) for name in names])
+    writer = _Writer([_as_factor(name) for name in names])
     lines, used = [rf"\hat{{{symbol(target)}}}" if len(target) == 1 else rf"\widehat{{{symbol(target)}}}"], 0
     lines[0] += " &="
     for index, (weight, formula) in enumerate(equation.terms):
@@ -52,6 +52,12 @@ def symbol(name: str) -> str:
     spaced = "".join(" " if unicodedata.category(each)[0] in "CZ" else each for each in name)
     runs = ((special, "".join(run)) for special, run in groupby(spaced, ESCAPES.__contains__))
     return "".join("".join(map(ESCAPES.__getitem__, run)) if special else rf"\text{{{run}}}" for special, run in runs)
+
+
+def _as_factor(name: str) -> str:
+    """A name such as a-b would otherwise read as arithmetic. A category's indicator has brackets of its own."""
+    misleads = re.search(r"^\d|[-+=/*]", name) and not re.fullmatch(r"\[.*\]", name, re.DOTALL)
+    return f"({symbol(name)})" if misleads else symbol(name)
 
 
 def _number(text: str) -> str:
@@ -93,6 +99,8 @@ class _Writer:
                 return "-" * isinstance(op, ast.USub) + self.written(operand, 2), 1
             case ast.BinOp(left, ast.Pow(), right):
                 return f"{self.written(left, 4)}^{{{self.written(right)}}}", 3
+            case ast.BinOp(ast.UnaryOp(ast.USub(), operand), ast.Div(), ast.Constant(2.0)):  # a Gaussian's exponent
+                return rf"-\tfrac{{1}}{{2}}{_times(self.written(operand, 2))}", 1
             case ast.BinOp(left, ast.Div(), right):
                 return rf"\frac{{{self.written(left)}}}{{{self.written(right)}}}", 3
             case ast.BinOp(left, ast.Mult(), right):
@@ -111,7 +119,7 @@ class _Writer:
         if name in WRAPPERS:
             return f"{WRAPPERS[name][0]} {inside}{WRAPPERS[name][1]}"
         if name == "norm":
-            return rf"\left\|{_bracketed(inside)}\right\|"
+            return rf"\left\| {_bracketed(inside) if ',' in inside else inside}\right\|"
         return FUNCTIONS.get(name, rf"\operatorname{{{name}}}") + _bracketed(inside)
 
 

@@ -1,9 +1,6 @@
 """One knob swept through its values, as a scene for each."""
 
-from typing import Annotated, Self
-
 import numpy as np
-from pydantic import Field, model_validator
 
 from components.context import Context
 from components.views.look import Json, figure_text
@@ -12,22 +9,19 @@ from models.arrays import Floats
 from models.bases.base import Bounded
 from models.errors import Refusal
 from models.part import Part
+from models.recipe import Recipe
 
 MOST_FIGURES = 40
 USUAL_FIGURES = 10
 
 
 class Series(Part):
-    knob: KnobName
-    first: Annotated[Bounded, Field(ge=0)]
-    last: Annotated[Bounded, Field(ge=0)]
-    count: int = Field(ge=2, le=MOST_FIGURES)
+    """As typed, so an empty box is None. `_spaced` explains what is wrong in the dialog's own words."""
 
-    @model_validator(mode="after")
-    def _goes_somewhere(self) -> Self:
-        if self.first == self.last:
-            raise ValueError("the first and last values must differ")
-        return self
+    knob: KnobName
+    first: Bounded | None
+    last: Bounded | None
+    count: Bounded | None
 
 
 def offered_series(context: Context) -> list[Json]:
@@ -52,10 +46,8 @@ def scenes_along(context: Context, series: Series) -> tuple[list[Context], list[
     swept = _knob(context, series.knob)
     start = context.scene.edited("display.stage", None).edited("display.by_hand", None)
     recipe = with_penalty(context.recipe) if swept.name == "lam" else context.recipe
-    values = list(dict.fromkeys(_rounded(swept, each) for each in _spaced(swept, series)))
+    values = list(dict.fromkeys(_rounded(swept, each) for each in _spaced(swept, series, recipe)))
     if swept.name == "points":
-        if not 1 <= min(values) <= max(values) <= swept.values[-1]:
-            raise Refusal(f"There are from 1 to {swept.values[-1]:,.0f} training points to use.")
         scenes = [start.edited("data.split.limit", value) for value in values]
     else:
         scenes = [start.edited("recipe", swept.set(recipe, value)) for value in values]
@@ -67,12 +59,30 @@ def _knob(context: Context, name: KnobName) -> Knob:
     return knob(with_penalty(context.recipe) if name == "lam" else context.recipe, name, context.data)
 
 
-def _spaced(swept: Knob, series: Series) -> Floats:
-    if not swept.whole and min(series.first, series.last) <= 0:
+def _spaced(swept: Knob, series: Series, recipe: Recipe) -> Floats:
+    first, last, count = series.first, series.last, series.count
+    if first is None or last is None or count is None:
+        raise Refusal("Fill in the first value, the last value and the number of figures.")
+    if not 2 <= count <= MOST_FIGURES:
+        raise Refusal(f"A sweep has from 2 to {MOST_FIGURES} figures.")
+    if first == last:
+        raise Refusal("The first and last values must differ.")
+    if not swept.whole and min(first, last) <= 0:
         raise Refusal(f"{swept.label} must be above 0.")
-    every_one = swept.whole and abs(series.last - series.first) < series.count
-    by_ratio = swept.log and not every_one and min(series.first, series.last) > 0
-    return (np.geomspace if by_ratio else np.linspace)(series.first, series.last, series.count)
+    low, high = _limits(swept, recipe)
+    if not low <= min(first, last) <= max(first, last) <= high:
+        raise Refusal(f"{swept.label} can run from {low:,.7g} to {high:,.7g}.")
+    every_one = swept.whole and abs(last - first) < count
+    by_ratio = swept.log and not every_one and min(first, last) > 0
+    return np.geomspace(first, last, int(count)) if by_ratio else np.linspace(first, last, int(count))
+
+
+def _limits(swept: Knob, recipe: Recipe) -> tuple[float, float]:
+    if swept.name == "points":
+        return 1, swept.values[-1]
+    owner, name = swept.path.split(".")
+    hints = recipe.value_at(owner).hints(name)
+    return hints["low"], hints["high"]
 
 
 def _rounded(swept: Knob, value: float) -> float:
