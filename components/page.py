@@ -27,7 +27,7 @@ def create_app() -> Dash:
     server.after_request(_on_first_page)
     app = Dash(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]  # Dash's annotation leaves Flask out
         title="Regression Playground",
         update_title="",
         assets_folder=str(Path(__file__).parents[1] / "assets"),

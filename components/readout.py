@@ -36,7 +36,7 @@ def readout(context: Context) -> Json:
     if context.dataset.is_curve and context.slice.along.column.kind == "date":
         text += f"  ({data.train.names[0]} in days since 1970)"
     if not equation.exact:
-        text = f"These terms cancel beyond 17 digits, so this equation cannot reproduce the curve: {text}"
+        text = "No equation is printed: its terms cancel beyond 17 digits, so it could not reproduce the curve."
     roles = ["train", "validation", *["test"] * context.display.test_points]
     groups = [group for role in roles if (group := _errors(role, model, context))]
     return {"equation": text, "groups": [*groups, _objective(context)], "remark": _remark(context)}

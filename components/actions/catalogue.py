@@ -21,17 +21,15 @@ def _checked(action: Callable[..., Json]) -> Callable[[Context, Json], Json]:
     return lambda context, arguments: action(context, **dict(schema.model_validate(arguments)))
 
 
-ACTIONS = {
-    action.__name__: _checked(action)
-    for action in (
-        editing.typed,
-        editing.pick_best,
-        editing.pin,
-        editing.fit_by_hand,
-        editing.place_probe,
-        opening.load_source,
-        opening.open_scene,
-        opening.open_view,
-        *(action for feature in FEATURES for action in feature.actions),
-    )
-}
+_ALL: list[Callable[..., Json]] = [
+    editing.typed,
+    editing.pick_best,
+    editing.pin,
+    editing.fit_by_hand,
+    editing.place_probe,
+    opening.load_source,
+    opening.open_scene,
+    opening.open_view,
+    *(action for feature in FEATURES for action in feature.actions),
+]
+ACTIONS = {action.__name__: _checked(action) for action in _ALL}

@@ -71,7 +71,7 @@ def _kind_button(
 
 def gallery(name: str, title: str, about: str, picture: str, tiles: list[Component]) -> Component:
     """The current choice; a click opens pictures of all of them."""
-    extra = {"className": "pictured", "style": picture_style(picture)} if picture else {}
+    extra: dict[str, Any] = {"className": "pictured", "style": picture_style(picture)} if picture else {}
     summary = html.Summary(title, id=f"{name}-picker", **marks(help=about), **extra)
     return html.Details([summary, html.Div(tiles, className="popup tiles")], className="gallery", **marks(field=name))
 

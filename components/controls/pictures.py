@@ -22,7 +22,7 @@ MOST_CURVES, MOST_DOTS = 5, 36
 @cache
 def basis_picture(kind: type[Basis]) -> str:
     x = np.linspace(0, 1, 9)
-    basis = kind()  # type: ignore[abstract]
+    basis = kind()
     values = basis.place(Rows.of(x, np.sin(6 * x)))(GRID[:, None]).T
     values = values[np.unique(np.linspace(0, len(values) - 1, min(len(values), MOST_CURVES)).astype(int))]
     curves = (

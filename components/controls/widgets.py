@@ -32,14 +32,14 @@ def button(label: Any, about: str, icon: str = "", style: str = "", name: str = 
     unspoken: dict[str, Any] = {"aria-hidden": "true"}
     content = [html.I(className=f"bi bi-{icon}", **unspoken), label] if icon and label else label
     classes = f"btn btn-sm {style or 'btn-quiet'}" + (f" bi bi-{icon}" if icon and not label else "")
-    extra = marks(help=about, **does) | ({"id": name} if name else {})
-    return html.Button(content, className=classes, **extra, **({} if label else {"aria-label": about}))
+    extra: dict[str, Any] = {"id": name or None, "aria-label": None if label else about}
+    return html.Button(content, className=classes, **marks(help=about, **does), **{k: v for k, v in extra.items() if v})
 
 
 def option(label: str, about: str, field: str, value: Any, edits: Edits, **extra: Any) -> Component:
     """One of several buttons; it shows as pressed while the scene's `field` equals `value`."""
     does = marks(help=about or None, pressed=[field, value], edits=edits)
-    return html.Button(label, **({"className": "btn btn-sm btn-option"} | does | extra))
+    return html.Button(label, className=extra.pop("className", "btn btn-sm btn-option"), **does, **extra)
 
 
 def control(part: Part, path: str, name: str, span: tuple[float, float] | None = None) -> Component:

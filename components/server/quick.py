@@ -58,6 +58,8 @@ def quick_reply(body: str | bytes, address: str = "") -> bytes:
 
 
 def _in_turn(context: Context) -> bytes:
+    start = slice_start = time.thread_time()
+
     def stop_if_late(share: float, doing: str) -> None:
         nonlocal slice_start
         now = time.thread_time()
@@ -68,7 +70,6 @@ def _in_turn(context: Context) -> bytes:
             _turns.let_others_in()
 
     with _turns, watched(stop_if_late):
-        start = slice_start = time.thread_time()
         try:
             if _cells(context) > MOST_CELLS[context.request.want]:
                 raise TooLong

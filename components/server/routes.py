@@ -31,7 +31,7 @@ def job() -> Response:
     request.max_content_length = MAX_BYTES + MAX_REQUEST_BYTES
     length = request.headers.get("Request-Length", 0, type=int)
     try:
-        asked = parsed(request.stream.read(max(0, min(length, MAX_REQUEST_BYTES + 1))))
+        asked = parsed(request.stream.read(max(1, min(length, MAX_REQUEST_BYTES + 1))))
     except Refusal as refusal:
         return Response(encoded({"invalid": str(refusal)}), mimetype=LINES)
     has_file = "Has-File" in request.headers

@@ -1,6 +1,7 @@
 """Runs a WSGI app under Granian."""
 
 import errno
+import os
 import socket
 import sys
 import threading
@@ -17,6 +18,7 @@ CONNECTIONS = 4096
 
 
 def serve(target: str, host: str, port: int, workers: int, browser: bool) -> None:
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # or glibc keeps freed memory for each thread of a long job
     address = _claimable(host, port)
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     url = f"http://{f'[{local}]' if ':' in local else local}:{port}/"

@@ -64,8 +64,9 @@ def log_ticks(low: float, high: float, most: int) -> list[float]:
 
 def knob_axis(look: Look, knob: Knob, **more: Any) -> Json:
     if not knob.log:
-        whole = {"dtick": 1} if len(knob.values) < 8 and np.ptp(knob.values) < 8 else {}
-        return look.axis(knob.label, *padded(knob.values, 0.03), **whole, **more)
+        low, high = padded(knob.values, 0.03)
+        whole: Json = {"dtick": 1} if len(knob.values) < 8 and np.ptp(knob.values) < 8 else {}
+        return look.axis(knob.label, low, high, **whole, **more)
     low, high = 10 ** np.array(padded(np.log10(knob.values), 0.02))
     ticks = log_ticks(low, high, 6)
     texts = [f"10<sup>{figure_text(round(math.log10(t)))}</sup>" if _is_far_power(t) else f"{t:g}" for t in ticks]

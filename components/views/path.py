@@ -102,7 +102,7 @@ def _names(look: Look, path: Path, ends: Floats, by_size: np.ndarray, span: list
     lowest, highest = span[0] + gap / 2, span[1] + gap / 2 - gap * len(named)
     wanted = ends[named] - steps
     levelled = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
-    style = {"xref": "paper", "xanchor": "left", "bgcolor": faded(look.paper, 0.8), "borderpad": 0}
+    style: Json = {"xref": "paper", "xanchor": "left", "bgcolor": faded(look.paper, 0.8), "borderpad": 0}
     return [
         look.label(path.labels[j][:24], 0.01, height, look.term(j), 12, **style)
         for j, height in zip(named, levelled.clip(lowest, highest) + steps, strict=True)

@@ -35,7 +35,7 @@ def verdict_on(recipe: Recipe, data: Partition, choosing: Choosing, sweep_of: Sw
     rows = data.train
     if len(rows) < FEWEST_POINTS:
         return Verdict("unknown", "There are too few training points to judge this fit. Add some more.")
-    own = [name for name in knob_names(recipe) if name in ("size", "width")][:1]
+    own: list[KnobName] = [name for name in knob_names(recipe) if name in ("size", "width")][:1]
     penalised = isinstance(recipe.penalty, Shrinkage)
     knobs: list[KnobName] = ["lam", *own] if penalised else own or ["lam"]
     first = sweep_of(with_penalty(recipe) if knobs[0] == "lam" else recipe, knobs[0])
@@ -59,9 +59,7 @@ def verdict_on(recipe: Recipe, data: Partition, choosing: Choosing, sweep_of: Sw
         best = best_index(rivals, choosing.edited("one_standard_error", False))
         if best is None or not (lower := judged(rivals, method)[1][best]) * CLEARLY < error:
             return None
-        change = (
-            rival or f"{'' if rivals.knob.name != 'lam' or penalised else 'ridge with '}{_setting(rivals.knob, best)}"
-        )
+        change = rival or "ridge with " * (rivals.knob.name == "lam" and not penalised) + _setting(rivals.knob, best)
         gain = f"{change} would cut the {METHOD_NAMES[method]} {name} from {error:.3g} to {lower:.3g}"
         if rivals.train[best] < train:
             return lower, Verdict("stiff", f"Too stiff: it misses a pattern in the points, and {gain}.")
@@ -70,9 +68,8 @@ def verdict_on(recipe: Recipe, data: Partition, choosing: Choosing, sweep_of: Sw
     options = [advice(first), *(advice(sweep_of(recipe, each)) for each in knobs[1:])]
     if not any(options) and not own and rows.inputs <= FEW_INPUTS:
         with contextlib.suppress(Refusal):
-            options.append(
-                advice(sweep_of(Recipe(basis=NaturalSpline(), loss=recipe.loss), "size"), "a natural spline")
-            )
+            bendy = Recipe(basis=NaturalSpline(), loss=recipe.loss)
+            options.append(advice(sweep_of(bendy, "size"), "a natural spline"))
     if found := [each for each in options if each]:
         return min(found, key=lambda each: each[0])[1]
     tried = " or ".join({"lam": "λ"}.get(each, each) for each in knobs)

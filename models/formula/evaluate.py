@@ -68,7 +68,7 @@ def _value(node: ast.expr, variables: dict[str, Floats]) -> Any:
         case ast.Compare(left, ops, rights):
             sides = [_value(each, variables) for each in (left, *rights)]
             holds: Any = 1.0
-            for op, before, after in zip(ops, sides, sides[1:], strict=False):
-                holds = holds * OPERATORS[type(op)](before, after)
+            for test, before, after in zip(ops, sides, sides[1:], strict=False):
+                holds = holds * OPERATORS[type(test)](before, after)
             return holds
     raise AssertionError(f"the parser let through {ast.dump(node)}")

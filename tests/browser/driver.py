@@ -33,20 +33,20 @@ def serving(*options, port=None, command=(sys.executable, str(ROOT / "app.py")),
     port = port or free_port()
     server = subprocess.Popen([*command, "--port", str(port), "--no-browser", *options], **popen)
     try:
-        deadline = time.monotonic() + 60
-        while not _listens(port):
-            assert server.poll() is None and time.monotonic() < deadline, "the server did not start"
-            time.sleep(0.05)
+        wait_until_listening(port, server)
         yield f"http://127.0.0.1:{port}/", server
     finally:
         server.terminate()
         server.wait(20)
 
 
-def _listens(port):
-    with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
-        return True
-    return False
+def wait_until_listening(port, server):
+    deadline = time.monotonic() + 60
+    while server.poll() is None and time.monotonic() < deadline:
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
+            return
+        time.sleep(0.02)
+    raise AssertionError("the server did not start")
 
 
 def launch(playwright):
@@ -89,10 +89,11 @@ class Playground:
         """What the page would ask the server now."""
         return self.page.evaluate("async want => (await import('./assets/surroundings.js')).requestFor(want)", want)
 
-    def set_scene(self, **parts):
+    def set_scene(self, settle=True, **parts):
         """A short cut past the controls, for tests that are about something else."""
         self._in_store("store.replace(it)", Scene.model_validate(parts).model_dump(mode="json"))
-        self.settle()
+        if settle:
+            self.settle()
 
     def press(self, name, within="body"):
         self.page.locator(within).get_by_role("button", name=name, exact=True).click()

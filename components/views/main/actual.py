@@ -2,7 +2,7 @@
 
 from components.context import Context
 from components.request import Size
-from components.views.look import padded
+from components.views.look import Json, padded
 from components.views.main.frame import drawn_rows, sample_note
 from components.views.panel import Panel
 
@@ -17,6 +17,6 @@ def draw(context: Context, size: Size) -> Panel:
             predicted = context.shown.predict(rows.x)
             outside += int((~((predicted >= low) & (predicted <= high))).sum())
             traces.append(look.points(role, rows.y, predicted.clip(2 * low - high, 2 * high - low)))
-    axes = {"xaxis": look.axis(f"actual {name}", low, high), "yaxis": look.axis(f"predicted {name}", low, high)}
+    axes: Json = {"xaxis": look.axis(f"actual {name}", low, high), "yaxis": look.axis(f"predicted {name}", low, high)}
     notes = [sample_note(context, drawn), f"Predictions beyond the axes: {outside}." if outside else ""]
     return Panel(traces, look.layout(left=60, **axes), f"Predicted against actual {name}.", " ".join(notes).strip())

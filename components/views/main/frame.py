@@ -51,7 +51,10 @@ class Frame:
         context, (left, right, bottom, top) = self.context, self.window
         look, across, target = context.look, context.slice.along.column, context.dataset.target
         title = target.name if len(context.dataset.inputs) == 1 else f"{target.name}, other inputs held fixed"
-        axes = {"xaxis": column_axis(look, across, left, right), "yaxis": column_axis(look, target, bottom, top, title)}
+        axes: Json = {
+            "xaxis": column_axis(look, across, left, right),
+            "yaxis": column_axis(look, target, bottom, top, title),
+        }
         for name in ("x", "y"):
             if axes[f"{name}axis"]["type"] == "date":
                 traces = [each | {name: each[name] * DAY_MS} for each in traces]

@@ -1,0 +1,33 @@
+"""From the command to a drawn plot, and the size of the first load."""
+
+import subprocess
+import time
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import launch, serving
+
+RUNS = 5
+TRANSFERRED = "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
+
+
+def main() -> None:
+    seconds, sizes = [], []
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        for _ in range(RUNS):
+            page = browser.new_context().new_page()
+            start = time.perf_counter()
+            with serving(stdout=subprocess.DEVNULL) as (url, _):
+                page.goto(url, wait_until="commit")
+                page.wait_for_function("document.querySelector('#fit-plot .tracefit .js-line')")
+                seconds.append(time.perf_counter() - start)
+                page.wait_for_selector("[data-settled=true]")
+                sizes.append(page.evaluate(TRANSFERRED))
+            page.context.close()
+    print(f"Command to drawn plot: {median(seconds):.2f} s (goal 3). First load: {max(sizes) / 1e6:.2f} MB (goal 2.5).")
+
+
+if __name__ == "__main__":
+    main()
