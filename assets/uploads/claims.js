@@ -7,6 +7,7 @@ import { randomHex } from "./parts.js";
 
 const PREFIX = "regression-playground/";
 const CLAIMS = `${PREFIX}claims/`;
+const LAST_CLAIM = `${PREFIX}last-claim`;
 const DAY_MS = 86_400_000;
 const OPEN_DAYS = 60; // a tab that crashed, or was put to sleep, never says that it closed
 const CLOSED_DAYS = 7; // a closed tab can be brought back
@@ -33,7 +34,9 @@ const keysOfTab = () => [...new Set([...keysOfTimeline(), ...keysIn("sessionStor
 
 function claim(days) {
   const keys = keysOfTab();
-  if (keys.length || read("localStorage", own)) write("localStorage", own, { keys, until: Date.now() + days * DAY_MS });
+  if (!keys.length && !read("localStorage", own)) return;
+  write("localStorage", own, { keys, until: Date.now() + days * DAY_MS, closed: days === CLOSED_DAYS });
+  write("sessionStorage", LAST_CLAIM, own);
 }
 
 function neededKeys() {
@@ -49,6 +52,9 @@ export function dropUnneededFiles() {
 }
 
 export function keepClaiming() {
+  // After a reload, this tab's earlier claim is closed. In a copy of a tab, it is the original's, and stays.
+  const earlier = read("sessionStorage", LAST_CLAIM);
+  if (earlier && read("localStorage", earlier)?.closed) localStorage.removeItem(earlier);
   store.subscribe(() => {
     const keys = keysOfTimeline().join();
     if (keys !== claimed) claim(OPEN_DAYS);

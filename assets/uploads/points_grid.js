@@ -4,13 +4,14 @@ import { element, findAll, setText } from "../dom.js";
 import { iconButton, menu, row } from "./parts.js";
 
 const ROLES = ["train", "test", "validation"];
+const LEAST_LETTERS = 6;
 
 export class PointsGrid {
   #layout = "";
   #page = null;
   #body = element("tbody");
 
-  node = element("table", { className: "points" });
+  node = element("table", { className: "points-grid" });
 
   /** `type(id, column, text)` resolves with whether the text was taken. `change(id, change)` edits a row. */
   constructor({ type, change }) {
@@ -54,7 +55,7 @@ export class PointsGrid {
     const role = menu("Role", [], "", (to) => this.change(id(), { role: to }));
     const cells = this.#page.columns.map(({ name, kind }) => {
       if (kind === "category") return menu(name, [], "", (to) => this.change(id(), { cells: { [name]: to ? Number(to) : null } }));
-      const input = element("input", { type: "text", className: `form-control form-control-sm ${kind}`, name, autocomplete: "off" });
+      const input = element("input", { type: "text", className: "form-control form-control-sm", name, autocomplete: "off" });
       input.oninput = () => (input.dataset.draft = "yes");
       input.onblur = () => this.#commit(input, id());
       return input;
@@ -76,6 +77,7 @@ export class PointsGrid {
       const [cell, text] = [cells[place], texts[index]];
       if (kind === "category") offer(cell, [["", ""], ...levels.map((level, code) => [code, level])], text && levels.indexOf(text));
       else showText(cell, text);
+      cell.style.setProperty("--letters", Math.max(text.length, LEAST_LETTERS));
     });
     results.forEach((texts, place) => setText(line.cells[columns.length + 2 + place], texts[index]));
     for (const control of [role, ...cells]) control.ariaLabel = `${control.name}, row ${number}`;

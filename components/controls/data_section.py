@@ -1,6 +1,5 @@
 """The Data section: which source, its settings, and how its rows are split."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from dash import html
@@ -34,13 +33,14 @@ def data_section(context: Context) -> list[Component]:
     if not has_own_split or data.split.validation_share:
         deal = button("Split again", "Deal the rows out again.", "shuffle", command="reseed", field="data.split.seed")
         (split_folded if buttons else buttons).append(deal)
-    buttons.append(button("Table", "See and edit the points, or download them.", "table", command="points"))
+    table_buttons = [_columns_button(source)] if isinstance(source, File | BundledSet) else []
+    (table_buttons or buttons).append(button("Table", "Edit the points, or download them.", "table", command="points"))
     buttons.append(button("Clear", "Remove every point, and click in your own.", "eraser", command="clear"))
     picture = "" if isinstance(source, File) else source_picture(_as_offered(source))
     upload = button("Upload", UPLOAD_HELP, "upload", "btn-soft", name="upload", command="upload")
     return [
         html.Div([gallery("data", title, about, picture, _tiles()), upload], className="source-row"),
-        *([_columns_button(context)] if isinstance(source, File | BundledSet) else []),
+        *[html.Div(table_buttons, className="control-row")] * bool(table_buttons),
         *_notes(context, about if isinstance(source, BundledSet) else ""),
         *own,
         *split,
@@ -62,19 +62,10 @@ def described(source: AnySource) -> tuple[str, str]:
     return (source.name, "Your own data.") if isinstance(source, File) else (source.title, source.about)
 
 
-def _columns_button(context: Context) -> Component:
-    try:
-        inputs, targets = [each.column.name for each in context.dataset.inputs], context.dataset.targets
-        label = f"Columns: {_listed(inputs, 'inputs')} → {_listed(targets, 'targets')}"
-    except Refusal:
-        label = "Columns"
+def _columns_button(source: AnySource) -> Component:
     about = "Pick the inputs, the targets and the test rows"
-    about += ", and see how the file was read." if isinstance(context.scene.data.source, File) else "."
-    return button(html.Span(label), about, "layout-three-columns", name="columns", command="columns")
-
-
-def _listed(names: Sequence[str], plural: str) -> str:
-    return names[0][:40] if len(names) == 1 else f"{len(names):,} {plural}"
+    about += ", and see how the file was read." if isinstance(source, File) else "."
+    return button("Columns", about, "layout-three-columns", name="columns", command="columns")
 
 
 def _notes(context: Context, about: str) -> list[Component]:

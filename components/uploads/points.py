@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from components.actions.editing import typed_number
@@ -42,7 +43,7 @@ def page_of_points(context: Context, page: PageNumber, band: PageNumber) -> Json
         "extent": {"start": start, "rows": len(listing), "left": left, "inputs": count},
         "ids": listing.ids[start : start + PAGE_ROWS].tolist(),
         "roles": texts_of(role),
-        "columns": [{"name": c.name, "kind": c.kind, "levels": c.levels, "cells": texts_of(c)} for c in shown],
+        "columns": [{"name": c.name, "kind": c.kind, "levels": c.levels, "cells": _cells(c)} for c in shown],
         "results": [_rounded(fitted), _rounded(residual)],
         "remark": context.no_fit or "",
     }
@@ -71,6 +72,14 @@ def points_as_csv(context: Context) -> Json:
 
 def _listing(context: Context) -> Listing:
     return Listing(context.scene.data, context.dataset, None if context.no_fit else context.shown)
+
+
+def _cells(column: Column) -> list[str]:
+    """As a person wrote them. Computed values, which use every digit of a float, are cut short."""
+    if column.kind == "number":
+        short = [value if float(f"{value:.13g}") == value else float(f"{value:.5g}") for value in column.values]
+        column = replace(column, values=np.where(np.abs(column.values) < 1000, short, column.values))
+    return texts_of(column)
 
 
 def _rounded(column: Column) -> list[str]:
