@@ -1,10 +1,16 @@
-"""A scene's settings and errors in a line or two of plain text, to go under a figure."""
+"""The plain text that goes under a figure: the scene's settings and errors, and each panel's own note."""
+
+import re
 
 from components.context import Context
 from components.readout import describe
 from components.views.look import figure_text
+from components.views.panel import Panel
 from models.analysis.scores import scores_of
 from models.rows import Rows
+
+# Advice on using the page, such as "Drag to turn it."
+INSTRUCTION = re.compile(r"(?:[:;] |(?<=\. )|^)(?:click|drag|tap|press|pick) [^.]*(?:\.|$)", re.IGNORECASE)
 
 
 def settings_caption(context: Context) -> str:
@@ -19,6 +25,15 @@ def settings_caption(context: Context) -> str:
     scored = {"train": context.train} | held_out(context)
     errors = [f"{role} {figure_text(each.rmse)}" for role, rows in scored.items() if (each := scores_of(model, rows))]
     return f"{describe(context.recipe)}{how}; {points}. RMSE: {', '.join(errors)}."
+
+
+def panel_note(panel: Panel) -> str:
+    starred = any(each.get("marker", {}).get("symbol") == "star" and len(each["x"]) for each in panel.traces)
+    return without_instructions(panel.caption) + " The star is the best choice." * starred
+
+
+def without_instructions(text: str) -> str:
+    return INSTRUCTION.sub(lambda found: "." * found[0].startswith((":", ";")), text)
 
 
 def held_out(context: Context) -> dict[str, Rows]:

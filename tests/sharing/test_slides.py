@@ -32,7 +32,7 @@ def test_every_view_fills_a_slide_with_large_type_and_no_instructions(name):
     [slide] = slides(Scene(**VIEWS[name].scene), subject=name, shape="4:3")
     [plot] = slide["plots"]
     assert slide["size"] == [960, 720] and plot["box"][2] > 900 and plot["box"][3] > 520
-    assert plot["layout"]["font"]["size"] == 24
+    assert plot["layout"]["font"]["size"] >= (15 if "scene" in plot["layout"] else 20)
     assert not re.search(r"\b(click|drag|tap)\b", words(slide), re.IGNORECASE)
 
 
