@@ -52,7 +52,7 @@ def write_table(path: Path, rows: int) -> None:
 
 @contextlib.contextmanager
 def memory_of(pid: int) -> Iterator[list[float]]:
-    """Samples of the resident MB of a process and all below it. Pages that they share count once for each."""
+    """Samples of the resident MB of a process and all below it. Libraries that they share count once for each."""
     samples: list[float] = []
     done = threading.Event()
 

@@ -11,7 +11,12 @@ const USES = {
 
 export class ColumnList {
   #page = 0;
-  #search = element("input", { type: "search", className: "form-control form-control-sm", ariaLabel: "Find a column", placeholder: "Find a column" });
+  #search = element("input", {
+    type: "search",
+    className: "form-control form-control-sm",
+    ariaLabel: "Find a column",
+    placeholder: "Find a column",
+  });
   #tools = element("div", { className: "column-tools" });
   #table = element("div");
 
@@ -22,7 +27,11 @@ export class ColumnList {
     Object.assign(this, { chosen, use });
     const all = (on) => () => {
       const free = this.#found().filter(({ name, uses }) => uses.inputs && !chosen().taken.includes(name));
-      this.#tick(free.map(({ name }) => name), "inputs", on);
+      this.#tick(
+        free.map(({ name }) => name),
+        "inputs",
+        on,
+      );
     };
     this.#search.oninput = () => this.#turn(0);
     this.#tools.append(
@@ -66,7 +75,12 @@ export class ColumnList {
   #line(column) {
     const { name, written, gaps, uses } = column;
     const sample = [gaps && counted(gaps, "gap"), written.filter(Boolean).join("  ·  ")].filter(Boolean).join(";  ");
-    const heading = element("th", { scope: "row", dataset: { help: name } }, element("b", {}, name), element("span", {}, sample));
+    const heading = element(
+      "th",
+      { scope: "row", dataset: { help: name } },
+      element("b", {}, name),
+      element("span", {}, sample),
+    );
     const ticks = Object.entries(USES).map(([as, [label]]) => {
       const box = checkbox(`${label} ${name}`, this.chosen()[as].includes(name), (on) => this.#tick([name], as, on));
       return uses[as] ? element("label", {}, box) : "";

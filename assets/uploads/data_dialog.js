@@ -19,7 +19,12 @@ export function openDataDialog() {
   const size = element("p", { className: "note size" });
   const mistake = element("p", { className: "callout bad", role: "alert", hidden: true });
   const stop = button("Cancel", "Stop reading the file.", cancelWork);
-  const working = element("div", { className: "working", hidden: true }, element("progress", { ariaLabel: "Reading" }), stop);
+  const working = element(
+    "div",
+    { className: "working", hidden: true },
+    element("progress", { ariaLabel: "Reading" }),
+    stop,
+  );
   let [table, origin, source, known, choice] = [];
   let pending = 0;
 
@@ -67,8 +72,14 @@ export function openDataDialog() {
   function splitMenu() {
     const share = store.scene.data.split.test_share;
     const usual = share || firstScene().data.split.test_share;
-    const columns = table.columns.filter(({ uses }) => uses.split).map(({ name }) => [`by ${name}`, `As the column “${name}” says`]);
-    const options = [["random", `${Math.round(100 * usual)}% of the rows, at random`], ["none", "None: train on all rows"], ...columns];
+    const columns = table.columns
+      .filter(({ uses }) => uses.split)
+      .map(({ name }) => [`by ${name}`, `As the column “${name}” says`]);
+    const options = [
+      ["random", `${Math.round(100 * usual)}% of the rows, at random`],
+      ["none", "None: train on all rows"],
+      ...columns,
+    ];
     const current = choice.split_column ? `by ${choice.split_column}` : share ? "random" : "none";
     const change = (to) => {
       const split_column = to.startsWith("by ") ? to.slice(3) : null;
@@ -87,8 +98,16 @@ export function openDataDialog() {
 
   function showReading() {
     if (!origin) return redraw(reading, ...(source.key ? [element("p", { className: "note" }, NOT_HERE)] : []));
-    const account = { ...origin.account, header: origin.account.header ?? "none", workbook: origin.account.sheet !== null };
-    redraw(reading, layoutControls(account, source.options, reread), ...notesAndLosses(account, source.options, reread));
+    const account = {
+      ...origin.account,
+      header: origin.account.header ?? "none",
+      workbook: origin.account.sheet !== null,
+    };
+    redraw(
+      reading,
+      layoutControls(account, source.options, reread),
+      ...notesAndLosses(account, source.options, reread),
+    );
   }
 
   async function refresh() {
@@ -101,7 +120,11 @@ export function openDataDialog() {
       origin = await whileReading(originOf(source));
     }
     known = data;
-    choice = { inputs: data.inputs ?? table.usual.inputs, targets: data.targets ?? table.usual.targets, split_column: data.split_column };
+    choice = {
+      inputs: data.inputs ?? table.usual.inputs,
+      targets: data.targets ?? table.usual.targets,
+      split_column: data.split_column,
+    };
     complain();
     setText(find("h2", live.dialog), "options" in source ? source.name : "Columns");
     setText(size, `${counted(table.rows, "row")}, ${counted(table.columns.length, "column")}`);
@@ -110,6 +133,13 @@ export function openDataDialog() {
     redraw(split, table.has_own_split ? "" : splitMenu());
   }
 
-  const footer = element("footer", {}, mistake, size, working, closer("Done", "Close this. Every change has already been made."));
+  const footer = element(
+    "footer",
+    {},
+    mistake,
+    size,
+    working,
+    closer("Done", "Close this. Every change has already been made."),
+  );
   const live = openLiveDialog("data-dialog", "Columns", [reading, split, list.node, footer], refresh);
 }

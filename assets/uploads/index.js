@@ -18,7 +18,8 @@ function closeDialogs() {
 
 async function openFile(file) {
   const most = Number(find("#drop-zone").dataset.maxBytes);
-  if (file.size > most) return notify(`${file.name} is larger than ${most / 1e6} MB, which is the limit. Load a sample of it.`);
+  if (file.size > most)
+    return notify(`${file.name} is larger than ${most / 1e6} MB, which is the limit. Load a sample of it.`);
   // A copy, since the browser stops reading a file that changes on disk.
   const bytes = await file.arrayBuffer().catch(() => null);
   if (!bytes) return notify(`${file.name} cannot be opened. If it is a folder, pick a file inside it.`);
@@ -34,17 +35,38 @@ function openFirst(files) {
 }
 
 function openPasteDialog() {
-  const cells = element("textarea", { className: "form-control", rows: 9, ariaLabel: "Cells", autofocus: true, spellcheck: false, wrap: "off" });
+  const cells = element("textarea", {
+    className: "form-control",
+    rows: 9,
+    ariaLabel: "Cells",
+    autofocus: true,
+    spellcheck: false,
+    wrap: "off",
+  });
   cells.placeholder = "x\ty\n1\t2.3\n2\t4.1";
-  const hint = element("p", { className: "note" }, "Copy cells from a spreadsheet and paste them here, or anywhere on the page.");
-  const fit = button("Fit these", "Read the cells as a table.", () => cells.value.trim() && openFile(new File([cells.value], PASTED)), "btn-strong");
+  const hint = element(
+    "p",
+    { className: "note" },
+    "Copy cells from a spreadsheet and paste them here, or anywhere on the page.",
+  );
+  const fit = button(
+    "Fit these",
+    "Read the cells as a table.",
+    () => cells.value.trim() && openFile(new File([cells.value], PASTED)),
+    "btn-strong",
+  );
   openDialog("Paste cells", hint, cells, element("footer", {}, fit));
 }
 
 function acceptDrops() {
   const zone = find("#drop-zone");
   let depth = 0; // every element on the way reports its own entering and leaving
-  const steps = { dragenter: () => depth + 1, dragover: () => depth || 1, dragleave: () => Math.max(depth - 1, 0), drop: () => 0 };
+  const steps = {
+    dragenter: () => depth + 1,
+    dragover: () => depth || 1,
+    dragleave: () => Math.max(depth - 1, 0),
+    drop: () => 0,
+  };
   for (const [type, step] of Object.entries(steps)) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
@@ -74,7 +96,12 @@ export async function start() {
     chooser.value = ""; // or choosing the same file again would be no change
   };
   document.body.append(chooser);
-  Object.assign(commands, { upload: () => chooser.click(), paste: openPasteDialog, columns: openDataDialog, points: openPointsDialog });
+  Object.assign(commands, {
+    upload: () => chooser.click(),
+    paste: openPasteDialog,
+    columns: openDataDialog,
+    points: openPointsDialog,
+  });
   acceptDrops();
   acceptPastes();
   keepClaiming();

@@ -7,7 +7,7 @@ let follower = null;
 
 store.subscribe(() => follower?.());
 
-/** `refresh()` runs now and after each change of the scene, never twice at once. Returns the dialog and a way to rerun it. */
+/** `refresh()` runs now and after each change of the scene, never twice at once. `again()` reruns it. */
 export function openLiveDialog(name, title, children, refresh) {
   const dialog = openDialog(title, ...children);
   Object.assign(dialog, { id: name }).classList.add("docked");

@@ -39,7 +39,11 @@ export function labelled(control, help) {
 }
 
 export function row(cellTag, ...cells) {
-  return element("tr", {}, ...cells.map((cell) => (cell.tagName?.match(/^T[DH]$/) ? cell : element(cellTag, {}, cell))));
+  return element(
+    "tr",
+    {},
+    ...cells.map((cell) => (cell.tagName?.match(/^T[DH]$/) ? cell : element(cellTag, {}, cell))),
+  );
 }
 
 /** Buttons to step through `pages`, around a text such as "Rows 1–15 of 40". Nothing when one page holds all. */

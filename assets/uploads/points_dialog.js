@@ -13,7 +13,10 @@ const HINT = "Enter keeps a cell and moves down; Tab moves across. A row with an
 const LAST_PAGE = 10 ** 9;
 
 export function openPointsDialog() {
-  const [pagers, message] = [element("div", { className: "pagers" }), element("p", { className: "note", role: "status" })];
+  const [pagers, message] = [
+    element("div", { className: "pagers" }),
+    element("p", { className: "note", role: "status" }),
+  ];
   let wanted = { page: 0, band: 0 };
   let [mistake, addedId] = ["", null];
 
@@ -47,8 +50,18 @@ export function openPointsDialog() {
     if (wanted === asked) wanted = { page: paging.page, band: paging.band };
     grid.show(reply);
     const down = { ...paging, first: extent.start, shown: ids.length, total: extent.rows };
-    const across = { page: paging.band, pages: paging.bands, first: extent.left, shown: columns.length - 1, total: extent.inputs };
-    redraw(pagers, pager("rows", down, (page) => turn({ page })), pager("inputs", across, (band) => turn({ band })));
+    const across = {
+      page: paging.band,
+      pages: paging.bands,
+      first: extent.left,
+      shown: columns.length - 1,
+      total: extent.inputs,
+    };
+    redraw(
+      pagers,
+      pager("rows", down, (page) => turn({ page })),
+      pager("inputs", across, (band) => turn({ band })),
+    );
     if (!ids.includes(addedId)) return;
     grid.focus(ids.indexOf(addedId), 1);
     addedId = null;

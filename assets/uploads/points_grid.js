@@ -42,20 +42,31 @@ export class PointsGrid {
 
   #startOver(layout) {
     this.#layout = layout;
-    const names = this.#page.columns.map(({ name }) => element("th", { dataset: { help: name } }, name));
+    const names = this.#page.columns.map(({ name, kind }) =>
+      element("th", { className: kind, dataset: { help: name } }, name),
+    );
     const fitted = element("th", { dataset: { help: "What the fit on show predicts for this row." } }, "Fit");
     const missed = element("th", { dataset: { help: "The target less the fit." } }, "Residual");
     const last = element("span", { className: "visually-hidden" }, "Delete");
     this.#body.replaceChildren();
-    this.node.replaceChildren(element("thead", {}, row("th", "Row", "Role", ...names, fitted, missed, last)), this.#body);
+    this.node.replaceChildren(
+      element("thead", {}, row("th", "Row", "Role", ...names, fitted, missed, last)),
+      this.#body,
+    );
   }
 
   #line() {
     const id = () => Number(line.dataset.id);
     const role = menu("Role", [], "", (to) => this.change(id(), { role: to }));
     const cells = this.#page.columns.map(({ name, kind }) => {
-      if (kind === "category") return menu(name, [], "", (to) => this.change(id(), { cells: { [name]: to ? Number(to) : null } }));
-      const input = element("input", { type: "text", className: "form-control form-control-sm", name, autocomplete: "off" });
+      if (kind === "category")
+        return menu(name, [], "", (to) => this.change(id(), { cells: { [name]: to ? Number(to) : null } }));
+      const input = element("input", {
+        type: "text",
+        className: "form-control form-control-sm",
+        name,
+        autocomplete: "off",
+      });
       input.oninput = () => (input.dataset.draft = "yes");
       input.onblur = () => this.#commit(input, id());
       return input;
@@ -72,10 +83,15 @@ export class PointsGrid {
     if (line.dataset.id !== String(id)) cells.forEach(dropDraft);
     Object.assign(line.dataset, { id, role: roles[index] });
     setText(line.cells[0], number);
-    offer(role, [...new Set([...ROLES, roles[index]])].map((each) => [each, each, !ROLES.includes(each)]), roles[index]);
+    offer(
+      role,
+      [...new Set([...ROLES, roles[index]])].map((each) => [each, each, !ROLES.includes(each)]),
+      roles[index],
+    );
     columns.forEach(({ kind, levels, cells: texts }, place) => {
       const [cell, text] = [cells[place], texts[index]];
-      if (kind === "category") offer(cell, [["", ""], ...levels.map((level, code) => [code, level])], text && levels.indexOf(text));
+      if (kind === "category")
+        offer(cell, [["", ""], ...levels.map((level, code) => [code, level])], text && levels.indexOf(text));
       else showText(cell, text);
       cell.style.setProperty("--letters", Math.max(text.length, LEAST_LETTERS));
     });
@@ -102,7 +118,10 @@ export class PointsGrid {
       return this.show(this.#page);
     }
     // The arrows belong to a menu, and Enter to a button.
-    const steps = { ...(!target.matches("select") && { ArrowDown: 1, ArrowUp: -1 }), ...(!target.matches("button") && { Enter: shiftKey ? -1 : 1 }) };
+    const steps = {
+      ...(!target.matches("select") && { ArrowDown: 1, ArrowUp: -1 }),
+      ...(!target.matches("button") && { Enter: shiftKey ? -1 : 1 }),
+    };
     if (!line || !steps[key]) return;
     event.preventDefault();
     this.#commit(target, Number(line.dataset.id));
@@ -126,6 +145,9 @@ function showText(input, text) {
 /** `options` are [value, label, disabled]. */
 function offer(select, options, value) {
   const same = select.length === options.length && options.every(([, label], i) => select[i].textContent === label);
-  if (!same) select.replaceChildren(...options.map(([each, label, disabled]) => element("option", { value: each, disabled }, label)));
+  if (!same)
+    select.replaceChildren(
+      ...options.map(([each, label, disabled]) => element("option", { value: each, disabled }, label)),
+    );
   select.value = value;
 }

@@ -29,7 +29,8 @@ export async function readFile(file, options = {}) {
     return false;
   }
   const { source, edits } = store.scene.data;
-  if (source.key === reply.key && edits.length) notify("Reading the file again dropped your edits to its points. Undo brings them back.");
+  if (source.key === reply.key && edits.length)
+    notify("Reading the file again dropped your edits to its points. Undo brings them back.");
   if (source.key !== reply.key) keepFile(reply.key, file.blob).then(dropUnneededFiles, () => notify(NO_ROOM));
   latest = { reading: readingOf(store.withEdits(store.scene, reply.edits).data.source), account: reply.account };
   store.edit(reply.edits);
@@ -64,7 +65,9 @@ function optionsFrom(title, content) {
 
 function askQuestion(file, { question, answers }) {
   return optionsFrom(`One question about ${file.name}`, (choose) => {
-    const buttons = answers.map(({ label, options }) => button(label, "Read the file this way.", () => choose(options)));
+    const buttons = answers.map(({ label, options }) =>
+      button(label, "Read the file this way.", () => choose(options)),
+    );
     return [element("p", {}, question), element("div", { className: "answers" }, ...buttons)];
   });
 }
@@ -72,7 +75,11 @@ function askQuestion(file, { question, answers }) {
 function showProblem(file, { problem, workbook }, options) {
   return optionsFrom(`${file.name} could not be read`, (choose) => [
     element("p", { className: "callout bad", role: "alert" }, problem),
-    element("p", { className: "note" }, "Your data are as they were. If you know how the file is laid out, say so here."),
+    element(
+      "p",
+      { className: "note" },
+      "Your data are as they were. If you know how the file is laid out, say so here.",
+    ),
     layoutControls({ workbook }, options, choose),
   ]);
 }

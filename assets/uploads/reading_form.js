@@ -3,12 +3,19 @@
 import { element } from "../dom.js";
 import { checkbox, counted, labelled, menu, row } from "./parts.js";
 
-const SEPARATORS = { comma: "Comma", semicolon: "Semicolon", tab: "Tab", bar: "Bar |", spaces: "Spaces", aligned: "Aligned columns" };
+const SEPARATORS = {
+  comma: "Comma",
+  semicolon: "Semicolon",
+  tab: "Tab",
+  bar: "Bar |",
+  spaces: "Spaces",
+  aligned: "Aligned columns",
+};
 const MARKS = { ".": "Point: 1.5", ",": "Comma: 1,5" };
 const HEADER_LINES = 60;
 const TYPES = {
   "number .": ["Number", { kind: "number", decimal: "." }],
-  "number ,": ["Number, as 1,5", { kind: "number", decimal: "," }],
+  "number ,": ["Number (1,5)", { kind: "number", decimal: "," }],
   date: ["Date", { kind: "date" }],
   "date day": ["Date, day first", { kind: "date", date_order: "day" }],
   "date month": ["Date, month first", { kind: "date", date_order: "month" }],
@@ -17,24 +24,28 @@ const TYPES = {
   text: ["Text", { kind: "text" }],
 };
 
+/** What else a change makes void: a sheet has its own header and columns, and one mark replaces each column's. */
+function consequences(key, { columns = {} }) {
+  const unmarked = Object.entries(columns).map(([name, own]) => [name, { ...own, decimal: null }]);
+  return { sheet: { header: null, columns: {} }, decimal: { columns: Object.fromEntries(unmarked) } }[key];
+}
+
 /** `account` may be partial, for a file that could not be read. `reread` gets the new options. */
 export function layoutControls(account, options, reread) {
-  const field = (key, name, choices, help, change) => {
-    const value = options[key] ?? account[key] ?? "";
-    const select = menu(name, [["", "Automatic"], ...choices], value, (to) => reread({ ...options, ...change(to || null) }));
-    return labelled(select, help);
-  };
-  const lines = Array.from({ length: HEADER_LINES + (Number(account.header) || 0) }, (_, i) => [i + 1, `Line ${i + 1}`]);
-  const headers = [["none", "No header"], ...lines];
+  const controls = element("div", { className: "layout-controls" });
+  function add(key, name, choices, help, parse = (text) => text) {
+    const change = (to) => reread({ ...options, ...consequences(key, options), [key]: to ? parse(to) : null });
+    const select = menu(name, [["", "Automatic"], ...choices], options[key] ?? account[key] ?? "", change);
+    controls.append(labelled(select, help));
+  }
   const sheets = (account.sheets ?? []).map((name) => [name, name]);
-  const unmarked = Object.entries(options.columns ?? {}).map(([name, own]) => [name, { ...own, decimal: null }]);
-  const fields = [
-    sheets.length > 0 && field("sheet", "Sheet", sheets, "The sheet that holds the table.", (sheet) => ({ sheet, header: null, columns: {} })),
-    !account.workbook && field("separator", "Separator", Object.entries(SEPARATORS), "What stands between the cells of a row.", (separator) => ({ separator })),
-    field("decimal", "Decimal mark", Object.entries(MARKS), "The mark before the decimals. The other one separates thousands.", (decimal) => ({ decimal, columns: Object.fromEntries(unmarked) })),
-    field("header", "Header", headers, "The line that holds the columns' names.", (line) => ({ header: Number(line) || line })),
-  ];
-  return element("div", { className: "layout-controls" }, ...fields.filter(Boolean));
+  const length = HEADER_LINES + (Number(account.header) || 0);
+  const lines = [["none", "No header"], ...Array.from({ length }, (_, i) => [i + 1, `Line ${i + 1}`])];
+  if (sheets.length) add("sheet", "Sheet", sheets, "The sheet that holds the table.");
+  if (!account.workbook) add("separator", "Separator", Object.entries(SEPARATORS), "What stands between two cells.");
+  add("decimal", "Decimal mark", Object.entries(MARKS), "The mark before the decimals. The other separates thousands.");
+  add("header", "Header", lines, "The line that holds the columns' names.", (line) => Number(line) || line);
+  return controls;
 }
 
 export function typeMenu(report, options, reread) {
@@ -52,7 +63,9 @@ export function notesAndLosses(account, options, reread) {
   const listed = element("ul", { className: "callout" }, ...notes.map((note) => element("li", {}, note)));
   if (!left_out_count && !options.keep_rows) return notes.length ? [listed] : [];
   const lines = left_out.map(({ line, text, reason }) => row("td", `Line ${line}`, reason, text));
-  const keep = checkbox("Keep rows that look like totals or notes", options.keep_rows, (keep_rows) => reread({ ...options, keep_rows }));
+  const keep = checkbox("Keep rows that look like totals or notes", options.keep_rows, (keep_rows) =>
+    reread({ ...options, keep_rows }),
+  );
   const reasons = [...new Set(left_out.map(({ reason }) => reason))].slice(0, 3).join("; ");
   const more = left_out_count - left_out.length;
   const fold = element(

@@ -12,9 +12,11 @@ from components.controls.widgets import button, control, fold, marks
 from models.data.bundled import BUNDLED
 from models.data.dataset import AnySource
 from models.data.generators import CURVES, Generator, ManyInputs, Sample, TwoOutputs
+from models.data.reader.cells import shown
 from models.data.tables import Blank, BundledSet, File
 from models.errors import Refusal
 
+LONGEST_TITLE = 32
 UPLOAD_HELP = "Fit your own CSV, text or Excel file. You can also drop it on the page, or paste cells."
 
 
@@ -59,7 +61,9 @@ def described(source: AnySource) -> tuple[str, str]:
     if isinstance(source, BundledSet):
         bundled = BUNDLED[source.name]
         return bundled.title, f"{bundled.description} {bundled.credit}"
-    return (source.name, "Your own data.") if isinstance(source, File) else (source.title, source.about)
+    if isinstance(source, File):
+        return shown(source.name, LONGEST_TITLE), f"Your own data: {source.name}"
+    return source.title, source.about
 
 
 def _columns_button(source: AnySource) -> Component:
@@ -101,5 +105,5 @@ def _tiles() -> list[Component]:
     ]
     tiles.append(html.H3("Your own"))
     for title, about, icon, command in own:
-        tiles.append(html.Button(title, className=f"tile bi bi-{icon}", **marks(help=about, command=command)))
+        tiles.append(button(title, about, icon, "tile", command=command))
     return tiles

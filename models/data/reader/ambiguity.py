@@ -131,7 +131,7 @@ def _date_question(doubtful: dict[str, list[DateOrder]], columns: dict[str, Date
         for order, days in zip(rivals, readings[:, place], strict=True)
     ]
     return Question(
-        f"In {_listed(names)}, is {shown(cell)} {' or '.join(labels)}?",
+        f"In {_listed(names)}, does {shown(cell)} mean {' or '.join(labels)}?",
         tuple(
             (label, options.with_columns(names, date_order=order)) for label, order in zip(labels, rivals, strict=True)
         ),
