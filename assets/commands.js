@@ -37,7 +37,7 @@ export function bindCommands() {
     // Picking what is already picked must not reset its settings.
     const [field, value] = JSON.parse(button.dataset.pressed ?? "[]");
     if (field && store.valueAt(field) === value) return;
-    if (edits) store.edit(JSON.parse(edits));
+    if (edits) store.editBy(button, JSON.parse(edits));
     if (action) perform(action, JSON.parse(args ?? "{}"));
     if (command) commands[command](button);
   });

@@ -15,7 +15,7 @@ let scrubbed = null;
 const setProps = (node, props) => window.dash_clientside.set_props(node.id, props);
 const parsed = (text) => JSON.parse(text ?? "[]");
 
-export async function showSections(sections) {
+export async function showSections(sections, scene) {
   const focused = document.activeElement;
   for (const [name, { digest, children }] of Object.entries(sections)) {
     const holder = find(`#${name}-section`);
@@ -24,6 +24,7 @@ export async function showSections(sections) {
     setProps(holder, { children });
   }
   if (Object.keys(sections).length) await syncSoon();
+  for (const holder of findAll("[id$=-section]")) store.builtFor(holder, scene);
 }
 
 function restoreFocus() {
@@ -48,6 +49,7 @@ function showValue(control) {
   };
   const value = store.valueAt(control.dataset.field) ?? (control.dataset.stops ? 0 : null);
   for (const input of findAll(":scope > :is(input, select, textarea, output), :scope > .form-switch input", control)) {
+    if (!input.labels.length) input.ariaLabel = `${find("label", control).textContent}, as a number`;
     if (input.type === "checkbox") {
       if (input.checked !== value) show(input, value);
     } else if (input.type === "range") {
@@ -96,7 +98,7 @@ export function controlsAreSyncing() {
 
 function set(input, value) {
   const control = input.closest("[data-field]");
-  store.edit([[control.dataset.field, value], ...parsed(control.dataset.resets)]);
+  store.editBy(control, [[control.dataset.field, value], ...parsed(control.dataset.resets)]);
 }
 
 /** What is typed is checked by the server first. A mistake stays in its box, with the reason under it. */

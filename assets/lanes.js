@@ -63,7 +63,7 @@ export function startLanes(afterFit) {
 
   const controls = new Lane({
     describe: () => (store.gesture ? null : { ...requestFor("controls"), mounted }),
-    show: (reply) => showSections(reply.sections ?? {}),
+    show: (reply, { scene }) => showSections(reply.sections ?? {}, scene),
     changed: report,
   });
 

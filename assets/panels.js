@@ -20,6 +20,7 @@ export async function showPanels(panels, request) {
     card.dataset.view = panel.name ?? "";
     card.classList.toggle("steerable", Boolean(panel.plot?.handle));
     figures[index] = panel.plot;
+    store.builtFor(card, request.scene);
     spent += performance.now() - start;
     await afterPaint(); // lets the main plot in between
   }
@@ -46,7 +47,7 @@ function steer(plot, figure, press) {
   const valueAt = handle.base ? inPlane : alongAxis;
   const move = (event) => {
     const [x, y] = [clamp(area.x(event), ...layout.xaxis.range), clamp(area.y(event), ...layout.yaxis.range)];
-    store.edit([...handle.edits, [handle.path, valueAt(handle, x, y, layout.xaxis.type === "log")]]);
+    store.editBy(plot, [...handle.edits, [handle.path, valueAt(handle, x, y, layout.xaxis.type === "log")]]);
   };
   follow(press, { move, start: move });
 }

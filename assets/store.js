@@ -3,6 +3,7 @@
 const HISTORY = 200;
 
 const listeners = new Set();
+const origins = new WeakMap();
 let past = [];
 let future = [];
 let before = null; // the scene when the current gesture began
@@ -39,6 +40,19 @@ export function withEdits(base, edits) {
 
 export function edit(edits, options) {
   replace(withEdits(scene, edits), options);
+}
+
+/** Notes that the controls within `holder` were built for this scene. */
+export function builtFor(holder, built) {
+  origins.set(holder, built);
+}
+
+/** An edit by a control. One that is about to be replaced, because its part has changed kind, does nothing. */
+export function editBy(control, edits) {
+  const origin = origins.get(control.closest("[id$=-section], .panel")) ?? scene;
+  const [then, now] = [withEdits(origin, edits), withEdits(scene, edits)];
+  const kindOf = (path, within) => valueAt(path.replace(/[^.]+$/, "kind"), within);
+  if (edits.every(([path]) => kindOf(path, then) === kindOf(path, now))) replace(now);
 }
 
 /** A quiet change is not a step of the history. */

@@ -69,5 +69,6 @@ def _path(x: Floats, y: Floats, span: tuple[float, float], joint: str) -> str:
 
 def _svg(paths: Iterable[str], width: float = 1.3) -> str:
     stroke = f"fill='none' stroke='black' stroke-width='{width}' stroke-linecap='round' stroke-linejoin='round'"
-    svg = f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {HEIGHT}'><path {stroke} d='{''.join(paths)}'/></svg>"
+    path = f"<path {stroke} d='{''.join(paths)}'/>"
+    svg = f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {HEIGHT}'>{path}</svg>"
     return f'url("data:image/svg+xml,{quote(svg, safe=" =/:.")}")'
