@@ -40,7 +40,9 @@ def weight_name(index: int) -> str:
 
 
 def shortened(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    """From the middle, since names such as [species = Gentoo] differ at the end."""
+    head = (longest - 1) // 3
+    return text if len(text) <= longest else f"{text[:head]}…{text[head + 1 - longest :]}"
 
 
 def mapping_note(features: Features) -> str:

@@ -43,10 +43,15 @@ def _fold(frame: Frame, folds: Folds, number: int) -> Tile:
     others = strands(frame.places, frame.clipped(np.delete(folds.curves, number - 1, axis=0)))
     traces = [
         look.line("others", *others, faded(look.truth, 0.45), 1),
-        look.line("misses", *strands(x[linked, None], np.column_stack([y[linked], on_curve])), look.cv, 2),
+        look.line(
+            "misses",
+            *strands(x[linked, None], np.column_stack([y[linked], on_curve])),
+            look.cv,
+            2 if len(train) <= 60 else 1,
+        ),
         look.line("fit", frame.places, frame.clipped(folds.curves[number - 1]), look.ink, 2.8, "fold's fit"),
-        look.points("train", x[~held], y[~held], 9),
-        look.dots("held", x[held], y[held], look.cv, 10 if len(train) <= 60 else 5, "held out", "square"),
+        look.points("train", x[~held], y[~held], 9 if len(train) <= 60 else 6),
+        look.dots("held", x[held], y[held], look.cv, 10 if len(train) <= 60 else 6, "held out", "square"),
     ]
     note = f"held-out {context.recipe.loss.score_name} {figure_text(folds.scores[number - 1])}"
     return over_points(frame, traces, note)

@@ -46,7 +46,7 @@ def draw(context: Context, size: Size) -> Panel:
     layout = space_layout(look, titles, [(across[0], across[-1]), (back[0], back[-1]), (low, high)])
     layout |= {"showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
     # Plotly scales the scene to the height, so a narrow panel must stand further back.
-    away = max(1.0, 1.2 * size[1] / max(size[0], 1))
+    away = max(1.0, 1.08 * size[1] / max(size[0], 1))
     eye = layout["scene"]["camera"]["eye"]
     eye |= {name: away * distance for name, distance in eye.items()}
     if not is_roomy(look, size):

@@ -51,7 +51,7 @@ def draw(context: Context, size: Size) -> Panel:
     by_hand = context.shown is not context.best
     traces.append(look.line("own", *_xy(own), look.accent if by_hand else look.train, 2.2))
     if not context.best_is_hidden:
-        traces += _penalty_traces(context, coordinates, pair, surface, window)
+        traces += _penalty_traces(context, coordinates, pair, surface, window, is_roomy(look, size))
         traces.append(look.dots("best", *_xy(coordinates.of_best[pair]), look.ink, 11, "best" if by_hand else "fit"))
     if by_hand:
         traces.append(look.dots("yours", *_xy(surface.anchor), look.accent, 13, "yours"))
@@ -104,7 +104,7 @@ def _window(context: Context, size: Size, coordinates: Coordinates, pair: list[i
 
 
 def _penalty_traces(
-    context: Context, coordinates: Coordinates, pair: list[int], surface: Surface, window: Floats
+    context: Context, coordinates: Coordinates, pair: list[int], surface: Surface, window: Floats, roomy: bool
 ) -> list[Json]:
     look = context.look
     outline = constraint_outline(coordinates, pair, 2 * np.ptp(window, axis=1).max())
@@ -117,7 +117,7 @@ def _penalty_traces(
     if same_features and min(pair) >= coordinates.free and (path := context.sweep(context.recipe, "lam").path):
         across, up = (path.weights[:, index - coordinates.free] for index in pair)
         traces.append(look.line("path", across, up, look.ink, 1.5, "path", "dot"))
-    return [*traces, look.dots("lowest", *_xy(surface.lowest), look.train, 9, symbol="x")]
+    return [*traces, look.dots("lowest", *_xy(surface.lowest), look.train, 9, "lowest error" * roomy, "x")]
 
 
 def _level_labels(context: Context, rings: list[Floats], levels: Floats, window: Floats) -> Json:

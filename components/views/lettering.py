@@ -27,7 +27,8 @@ class Lettering:
         self._strokes: list[tuple[float, float]] = []
 
     def write(self, text: str, x: float, y: float, colour: str = "", align: Align = "centre") -> None:
-        self._words[align].append((x, y, text, colour or self.look.ink))
+        if text.strip():  # Plotly drops an empty text's element, and then loses a later one when it redraws
+            self._words[align].append((x, y, text, colour or self.look.ink))
 
     def stroke(self, x: Sequence[float], y: Sequence[float]) -> None:
         self._strokes += [*zip(x, y, strict=True), (np.nan, np.nan)]

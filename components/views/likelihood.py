@@ -81,10 +81,11 @@ def _densities(context: Context, noise: Noise, note: str, named: bool) -> Tile:
     wider = Frame(context, (left, right + 0.07 * (right - left), bottom, top))
     places, curve = curve_of(wider, context.shown)
     traces = [
+        look.points("train", x, y, 7, named=False) | {"opacity": 0.3},
         filled(look.line("densities", *bells, faded(look.cv, 0.7), 1, "noise" * named), faded(look.cv, 0.16)),
         look.line("fit", places, frame.clipped(curve), fit_colour(context), 2.6),
         look.line("bars", *strands(at + width * noise.density(misses) * [0, 1], height), look.cv, 3, "density" * named),
-        look.points("train", x, y, 7, named=False),
+        look.dots("chosen", x[chosen], y[chosen], look.train, 7),
     ]
     return over_points(wider, traces, note)
 

@@ -37,7 +37,7 @@ def draw(context: Context, size: Size) -> Panel:
     sizes = np.arange(first, min(first + count, largest) + 1)
     share = ERROR_SHARE if roomy else 0
     terms = _leading_terms(comparison, int((height - TOP - BOTTOM) * (1 - share)) // ROW)
-    names = [shortened(comparison.labels[term], 12) for term in terms]
+    names = [shortened(comparison.labels[term], 18 if roomy else 13) for term in terms]
     traces = _cells(look, comparison, sizes, terms)
     ticks: Json = {"tickvals": list(range(len(terms))), "ticktext": [plain(name) for name in names], "showgrid": False}
     layout = look.layout(
@@ -48,6 +48,7 @@ def draw(context: Context, size: Size) -> Panel:
         shapes=[_column(look, current)] if selecting is search else [],
         annotations=[_proof(look, comparison, roomy)],
     )
+    layout["legend"] |= {"xref": "container", "x": 1, "xanchor": "right"}
     by_cv, judge = _size_by_holding_out(context, selecting)
     by_tests = min(method.f_test_size, largest)
     if roomy:
@@ -131,6 +132,8 @@ def _proof(look: Look, comparison: Comparison, roomy: bool) -> Json:
         text = f"{len(comparison.labels):,} terms are too many for best subset."
     elif not all(best.proven):
         text = "Sizes marked ?: best found, not proven."
+    elif not best.never_tried:
+        text = f"Best subset tried all {total:,} subsets."
     else:
         counts = [f"{each:,}" if each < 1e7 or roomy else figure_text(each, 4) for each in (best.never_tried, total)]
         text = f"Best subset never tried {counts[0]} of {counts[1]} subsets."

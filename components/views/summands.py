@@ -90,5 +90,5 @@ VIEW = View(
     "Basis functions",
     "What adds up to the fit?",
     draw,
-    {"recipe": {"basis": {"kind": "gaussians", "width": 0.5}}},
+    {"recipe": {"basis": {"kind": "gaussians", "count": 7, "width": 0.7}, "penalty": {"kind": "ridge", "lam": 1}}},
 )

@@ -71,8 +71,9 @@ def tiled(look: Look, size: Size, tiles: Sequence[Tile], first_share: float = 0.
             beside = {"anchor": f"x{own}", "overlaying": f"y{own}", "side": "right", "showgrid": False}
             layout[f"yaxis{second}"] = tile.second_axis | beside | {"tickmode": "auto"}
         for trace in tile.traces:
-            axes = {"xaxis": f"x{own}", "yaxis": f"y{second if 'yaxis' in trace else own}"}
-            traces.append(trace | axes | {"legend": f"legend{own}", "uid": trace["uid"] + (own and f"-{own}")})
+            # The first tile's traces name no axes, which lets the browser move them without a full redraw.
+            place = {"xaxis": f"x{own}", "yaxis": f"y{own}", "legend": f"legend{own}", "uid": f"{trace['uid']}_{own}"}
+            traces.append(trace | (place if index else {}) | ({"yaxis": f"y{second}"} if "yaxis" in trace else {}))
         layout["shapes"] += [shape | {"xref": f"x{own}", "y0": y[0], "y1": y[1]} for shape in tile.shapes]
         if tile.note:
             layout["annotations"].append(_note(look, tile, x[1], y[1], (x[1] - x[0]) * (width - LEFT - right)))
@@ -108,7 +109,9 @@ def over_input(frame: Frame, traces: list[Json], yaxis: Json, note: str = "") ->
 def steady(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
     """An axis range that ends on round numbers, so that it seldom moves while the values do."""
     low, high = padded(np.clip(values, -1e300, 1e300), share)
-    step = 2.0 ** math.floor(math.log2(max(high - low, 1e-300) / 6))
+    rough = max(high - low, 1e-300) / 6
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = unit * (5 if rough >= 5 * unit else 2 if rough >= 2 * unit else 1)
     return math.floor(low / step) * step, math.ceil(high / step) * step
 
 

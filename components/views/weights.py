@@ -54,7 +54,7 @@ def _rows(context: Context, size: Size, table: WeightTable) -> tuple[list[Json],
     look, page = context.look, Lettering(context.look, size, zoom)
     step = min(MOST_ROW, (page.height - HEAD - FOOT) / len(table.labels))
     down, colours = HEAD + step * (np.arange(len(table.labels)) + 0.5), _colours(context, table)
-    names = [shortened(label, int(page.width / 32)) for label in table.labels]
+    names = [shortened(label, int(page.width / 21)) for label in table.labels]
     left, right, bottom = 16 + LETTER * max(map(len, names)), page.width - 8, HEAD + step * len(names)
     for name, y, colour in zip(names, down, colours, strict=True):
         page.write(name, left - 10, y, colour, "right")

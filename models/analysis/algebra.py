@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from models.analysis.coordinates import Coordinates
+from models.analysis.inference import Inference
 from models.analysis.scores import without_round_off, zero_level
 from models.arrays import EPSILON, Floats
 from models.rows import Rows
@@ -34,6 +35,12 @@ class Algebra:
     def moments(self) -> Floats:
         """Xᵀt."""
         return _products(self.coordinates.columns.T, self.coordinates.targets)
+
+    @property
+    def covariance(self) -> Floats | None:
+        """var[w], where its formula holds."""
+        root = Inference(self.coordinates.best).covariance_root
+        return None if root is None else _products(root.T, root)
 
     @cached_property
     def _factor(self) -> Floats:
@@ -105,6 +112,8 @@ def line_sums(rows: Rows) -> LineSums:
 
 
 def _products(left: Floats, right: Floats) -> Floats:
+    """left @ right, with zeros for what is only round-off."""
     with np.errstate(all="ignore"):
         products = left @ right
-        return np.where(np.abs(products) >= 1e-13 * (np.abs(left) @ np.abs(right)), products, 0.0)
+        lengths = np.multiply.outer(np.linalg.norm(left, axis=1), np.linalg.norm(right, axis=0))
+        return np.where(np.abs(products) >= 1e-13 * lengths, products, 0.0)

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from models import chance
+from models.analysis.inference import has_leave_one_out
 from models.analysis.knobs import Knob
 from models.arrays import Floats
 from models.data.source import Truth
 from models.design import Design, design_for
 from models.errors import Refusal
 from models.fitting import fit, solve_all, stages
-from models.losses import Squared
 from models.memo import remembered
 from models.penalties import Shrinkage
 from models.progress import checkpoint, each
@@ -89,11 +89,15 @@ def redrawn_curves(recipe: Recipe, experiment: Experiment) -> Floats:
 
 
 def error_split(recipe: Recipe, knob: Knob, experiment: Experiment) -> Split:
-    """With too many values to try, an even choice of them."""
-    most = MOST_EXACT if _is_linear(knob.set(recipe, knob.values[0])) else MOST_REFITTED
-    chosen = np.unique(np.linspace(0, len(knob.values) - 1, min(most, len(knob.values))).round().astype(int))
+    """With too many values to try, a choice of them from the first to the last."""
     # The knob's own setting does not affect the result, so moving along the curve finds it remembered.
     anywhere = knob.set(recipe, knob.values[0])
+    most = MOST_EXACT if _is_linear(anywhere, experiment.rows) else MOST_REFITTED
+    shares = np.linspace(0, 1, min(most, len(knob.values)))
+    if knob.whole and not knob.log:  # most happens at the small sizes, so none of those is skipped
+        chosen = np.arange(len(shares)) + (shares**3 * (len(knob.values) - len(shares))).round().astype(int)
+    else:
+        chosen = (shares * (len(knob.values) - 1)).round().astype(int)
     return _split(anywhere, knob.path, knob.whole, tuple(knob.values[chosen].tolist()), experiment)
 
 
@@ -110,14 +114,14 @@ def _split(recipe: Recipe, path: str, whole: bool, values: tuple[float, ...], ex
     else:
         bias_squared, variance = np.hstack(each(values, at_value, "Resampling"))
     noise = float(experiment.truth.variance(experiment.at).mean())
-    return Split(np.array(values), bias_squared, variance, noise, _is_linear(recipe))
+    return Split(np.array(values), bias_squared, variance, noise, _is_linear(recipe, experiment.rows))
 
 
 def _parts(recipe: Recipe, experiment: Experiment, lams: Floats | None) -> Floats:
     """Rows of bias² and of variance, with a column for each of `lams`."""
     rows, truth, at = experiment.rows, experiment.truth, experiment.at
     with np.errstate(all="ignore"):
-        if not _is_linear(recipe):
+        if not _is_linear(recipe, rows):
             curves = _predictions(recipe, experiment, lams)
             variance = curves.var(axis=0, ddof=1).mean(axis=1)
             # The mean of a few draws still holds some of their variance, which would pass for bias.
@@ -137,7 +141,7 @@ def _predictions(recipe: Recipe, experiment: Experiment, lams: Floats | None) ->
     """(draws, lams, places)."""
     rows, at = experiment.rows, experiment.at
     shared = None if recipe.is_adaptive else _design(recipe, rows)
-    if shared and _is_linear(recipe):
+    if shared and _is_linear(recipe, rows):
         targets = experiment.samples - shared.offset
         return shared.predict(np.stack([targets @ one.T for one in _smoothers(recipe, shared, lams)], axis=1), at)
 
@@ -157,10 +161,9 @@ def _design(recipe: Recipe, rows: Rows) -> Design:
     return design_for(recipe, stages(recipe, rows)[-1].features, rows.x)
 
 
-def _is_linear(recipe: Recipe) -> bool:
-    """Whether the coefficients are a fixed matrix times y."""
-    sparse = isinstance(recipe.penalty, Shrinkage) and recipe.penalty.absolute_share > 0
-    return isinstance(recipe.loss, Squared) and not (sparse or recipe.is_adaptive or sets_its_own_lam(recipe))
+def _is_linear(recipe: Recipe, rows: Rows) -> bool:
+    """Whether the coefficients are a fixed matrix times y, which is also what leave-one-out's formula needs."""
+    return has_leave_one_out(recipe, rows) and not sets_its_own_lam(recipe)
 
 
 def _smoothers(recipe: Recipe, design: Design, lams: Floats | None) -> Iterator[Floats]:

@@ -24,7 +24,7 @@ def design(context: Context, algebra: Algebra) -> Page:
         _weights(context, algebra),
         Matrix("t", coordinates.targets, "≈", lambda *_: look.train),
     ]
-    return Page([f"A row a point; columns {listed}"], matrices)
+    return Page([f"One row per point; columns {listed}"], matrices)
 
 
 def normal(context: Context, algebra: Algebra) -> Page:
@@ -47,11 +47,9 @@ def normal(context: Context, algebra: Algebra) -> Page:
 
 
 def variance(context: Context, algebra: Algebra) -> Page:
-    root, sigma = context.inference.covariance_root, context.inference.sigma
-    assert root is not None and sigma is not None
+    covariance, sigma = algebra.covariance, context.inference.sigma
+    assert covariance is not None and sigma is not None
     spare = len(context.train) - algebra.rank
-    with np.errstate(all="ignore"):
-        covariance = root.T @ root
     matrix = Matrix("var[w] = σ² (XᵀX)⁻¹", covariance, colour=lambda i, j: "" if i == j else context.look.muted)
     heading = f"σ² = Σr² / (N − rank) = {figure_text(context.best.total_loss)} / {spare:,} = {figure_text(sigma**2)}"
     return Page([heading], [matrix], ["The diagonal's roots are the standard errors."])
@@ -61,7 +59,7 @@ def gradient(context: Context, algebra: Algebra) -> Page:
     total, count = float(context.recipe.loss(algebra.residuals).sum()), len(context.train)
     error, penalty, both = algebra.slopes
     is_squared = isinstance(context.recipe.loss, Squared)
-    formula = "Σr²" if is_squared else "Σ loss"
+    formula = "Σr²" if is_squared else "Σ loss(r)"
     heading = f"E = {formula} = {figure_text(total)}; empirical risk E/N = {figure_text(total / count)}"
     matrices = [_weights(context, algebra)]
     if (both[:, 0] != both[:, 1]).any():
