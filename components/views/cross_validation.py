@@ -66,7 +66,7 @@ def _scores(context: Context, folds: Folds, number: int) -> Tile:
         outline = boxes(numbers[chosen] - 0.35, numbers[chosen] + 0.35, 0, heights[chosen])
         traces.append(filled(look.line(uid, *outline, look.cv, 1), faded(look.cv, opacity)))
     name = f"all folds: {figure_text(folds.score)}"
-    traces.append(look.line("pooled", [0.4, count + 0.6], [folds.score] * 2, look.muted, 1.5, name, "dash"))
+    traces.append(look.line("pooled", [0.4, count + 0.6], [folds.score] * 2, faded(look.muted, 0.6), 1.5, name, "dot"))
     if count <= MOST_NUMBERED:
         words = [figure_text(score, 2) for score in folds.scores]
         traces.append(texts(look, "scores", numbers, heights, words, look.ink, "top center"))

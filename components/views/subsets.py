@@ -37,7 +37,7 @@ def draw(context: Context, size: Size) -> Panel:
     sizes = np.arange(first, min(first + count, largest) + 1)
     share = ERROR_SHARE if roomy else 0
     terms = _leading_terms(comparison, int((height - TOP - BOTTOM) * (1 - share)) // ROW)
-    names = [shortened(comparison.labels[term], 18 if roomy else 13) for term in terms]
+    names = [shortened(comparison.labels[term], 18 if roomy else 11) for term in terms]
     traces = _cells(look, comparison, sizes, terms)
     ticks: Json = {"tickvals": list(range(len(terms))), "ticktext": [plain(name) for name in names], "showgrid": False}
     layout = look.layout(
@@ -48,7 +48,6 @@ def draw(context: Context, size: Size) -> Panel:
         shapes=[_column(look, current)] if selecting is search else [],
         annotations=[_proof(look, comparison, roomy)],
     )
-    layout["legend"] |= {"xref": "container", "x": 1, "xanchor": "right"}
     by_cv, judge = _size_by_holding_out(context, selecting)
     by_tests = min(method.f_test_size, largest)
     if roomy:
@@ -96,7 +95,7 @@ def _cells(look: Look, comparison: Comparison, sizes: np.ndarray, terms: list[in
         kept = np.array([terms[row] in method.members[size] for size, row in zip(across, down, strict=True)])
         left, colour = across[kept] - 0.42 + index * slot, _colour(look, index)
         outline = boxes(left, left + slot, down[kept] - 0.4, down[kept] + 0.4)
-        traces.append(filled(look.line(method.kind, *outline, colour, 0, NAMES[method.kind]), colour))
+        traces.append(filled(look.line(method.kind, *outline, colour, 0, method.kind.removesuffix("_subset")), colour))
         if doubted := [size for size in sizes if method.proven and not method.proven[size]]:
             marks = texts(look, "doubted", doubted, [-0.5] * len(doubted), ["?"] * len(doubted), colour, "top center")
             traces.append(marks)
