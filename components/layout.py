@@ -13,7 +13,8 @@ from models.data.dataset import MAX_EDITS
 
 HEADINGS = {"data": "Data", "basis": "Basis", "loss": "Error", "penalty": "Penalty", "search": "Selection"}
 PLOT_IDS = ("size-plot", "path-plot")
-HINT = "Click to add a point, drag to move it, right-click to delete. Shift-click adds a test point."
+HINT = "Click to add a point, or drag one."
+GESTURES = "Shift-click adds a test point. A right-click or a long press deletes a point. The wheel or a pinch zooms."
 
 
 def layout() -> Component:
@@ -50,7 +51,12 @@ def _sidebar() -> Component:
 
 def _stage() -> Component:
     chip = button("Tap adds: train", "Whether a tap adds a training or a test point.", name="role", command="role")
-    bar = [html.P(HINT, id="hint"), chip, html.Div(className="choices"), html.Div(id="tools-section")]
+    bar = [
+        html.P(HINT, id="hint", tabIndex=0, **marks(help=GESTURES)),
+        chip,
+        html.Div(className="choices"),
+        html.Div(id="tools-section"),
+    ]
     player = [
         button("", "One step back", "skip-start-fill", command="step", by=-1),
         button("", "Play or pause the search", "play-fill", name="play", command="play"),

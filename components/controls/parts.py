@@ -16,6 +16,7 @@ from models.errors import Refusal
 from models.part import Part
 from models.recipe import Recipe, obstacles
 from models.rows import Rows
+from models.searches.selection import Selecting
 from models.suggestions import rough_lam_range, with_part
 
 SLOTS = ("basis", "search", "loss", "penalty")
@@ -38,7 +39,8 @@ def parameters(context: Context, path: str, without: Collection[str] = ()) -> tu
         hints = part.hints(name)
         if not hints or name in without or name in part.idle():
             continue
-        widget = control(part, path, name, _span(context, hints["anchor"]))
+        is_subset = isinstance(part, Selecting) and name == part.size_name
+        widget = control(part, path, name, _subset_sizes(context) if is_subset else _span(context, hints["anchor"]))
         if f"{path}.{name}" == f"recipe.{size_path(context.recipe)}":
             widget = html.Div(widget, id="size-control")
         (folded if hints["folded"] else shown).append(widget)
@@ -74,6 +76,17 @@ def gallery(name: str, title: str, about: str, picture: str, tiles: list[Compone
     extra: dict[str, Any] = {"className": "pictured", "style": picture_style(picture)} if picture else {}
     summary = html.Summary(title, id=f"{name}-picker", **marks(help=about), **extra)
     return html.Details([summary, html.Div(tiles, className="popup tiles")], className="gallery", **marks(field=name))
+
+
+def _subset_sizes(context: Context) -> tuple[float, float] | None:
+    """There is no keeping more terms than the basis has."""
+    recipe, rows = context.recipe, training_rows(context)
+    if recipe.basis.is_adaptive or obstacles(recipe, rows):
+        return None
+    try:
+        return 0, min(max(len(recipe.basis.place(rows)), 1), recipe.search.hints("size")["high"])
+    except Refusal:
+        return None
 
 
 def _span(context: Context, anchor: Any) -> tuple[float, float] | None:

@@ -54,7 +54,7 @@ def draw(context: Context, size: Size) -> Panel:
     if (through := _interpolation_point(sweep, len(context.train))) is not None:
         shapes.append(look.rule(through, look.muted, "dot", 1))
         style: Json = {"yref": "paper", "xanchor": "left", "yanchor": "bottom", "textangle": -90}
-        labels.append(look.label("weights = points", on_axis(knob, through), 0.06, size=11, **style))
+        labels.append(look.label("interpolation", on_axis(knob, through), 0.06, size=11, **style))
     score = recipe.loss.score_name
     layout = look.layout(xaxis=knob_axis(look, knob), yaxis=axis.axis(look, score), shapes=shapes, annotations=labels)
     lowest = "" if best is None else f" {METHOD_NAMES[method]} picks {figure_text(knob.values[best])}.".capitalize()

@@ -8,11 +8,13 @@ from components.views.look import Json, faded, figure_text, numbers
 from components.views.main.frame import Frame, drawn_rows, sample_note, value_text
 from components.views.main.residuals import residual_trace
 from components.views.panel import Panel
+from models.analysis.inference import median_interval
 from models.arrays import Floats
 from models.fitting import Fit
 
 MARGINS = {"left": 60, "right": 16, "top": 30, "bottom": 46}
 PIN_DASHES = ("longdash", "dashdot", "dot")
+MOST_FEATURES = 12
 FEW = 100  # up to this many, the curve is also evaluated at the points themselves
 
 
@@ -27,10 +29,11 @@ def draw(context: Context, size: Size) -> Panel:
         fitted = context.shown.fitted[np.searchsorted(context.train.ids, drawn["train"].ids)]
         on_curve = frame.clipped(y - (drawn["train"].y - fitted))
         traces += [*_bands(frame), residual_trace(look, context.display.residuals, x, y, on_curve, _pixel(frame, size))]
-        traces += _curves(frame)
-    for role in ("spare", "validation", "test", "train"):
-        if len(drawn[role]) or role == "train":
-            traces.append(look.points(role, *frame.located(drawn[role])))
+        traces += [*_medians(frame), *_moving_features(frame)]
+    curves = [] if context.no_fit else _curves(frame)
+    roles = [role for role in ("spare", "validation", "test", "train") if len(drawn[role]) or role == "train"]
+    points = [look.points(role, *frame.located(drawn[role])) for role in roles]
+    traces += points + curves if len(drawn["train"]) > FEW else curves + points  # a crowd must not bury the curve
     if not context.no_fit and context.display.probe is not None:
         probe, reading = _probe(frame, context.display.probe)
         traces += probe
@@ -82,6 +85,27 @@ def _bands(frame: Frame) -> list[Json]:
             edges = frame.clipped(middle - half), frame.clipped(middle + half)
             bands.append(look.band(kind, frame.places, *edges, faded(look.ink, opacity), f"{display.level:.0%} {kind}"))
     return bands
+
+
+def _medians(frame: Frame) -> list[Json]:
+    """All the constants that are equally good under absolute error."""
+    context = frame.context
+    if len(context.best.features) or context.recipe.loss.kind != "absolute" or context.best_is_hidden:
+        return []
+    low, high = median_interval(context.train.y)
+    shade = faded(context.look.ink, 0.12)
+    return [context.look.band("medians", frame.window[:2], [low] * 2, [high] * 2, shade, "medians")] * (low < high)
+
+
+def _moving_features(frame: Frame) -> list[Json]:
+    """While descent moves them, the basis functions run along the foot of the plot."""
+    context, (_, _, bottom, top) = frame.context, frame.window
+    if context.recipe.search.kind != "descent":
+        return []
+    values = context.best.features(context.slice.inputs_at(frame.places)).T[:MOST_FEATURES]
+    shapes = (values - values.min(axis=1, keepdims=True)) / np.ptp(values, axis=1, keepdims=True).clip(min=1e-9)
+    heights = bottom + (0.01 + 0.14 * shapes) * (top - bottom)
+    return [context.look.line(f"h{j}", frame.places, each, context.look.term(j), 1.5) for j, each in enumerate(heights)]
 
 
 def _pins(frame: Frame) -> tuple[list[Json], list[Json]]:

@@ -66,13 +66,15 @@ def space_layout(look: Look, titles: list[str], ranges: list[tuple[float, float]
             "range": [float(each) for each in span],
             "gridcolor": look.spare,
             "zeroline": False,
+            "showbackground": True,
+            "backgroundcolor": faded(look.grid, 0.45),
             "showspikes": False,
             "nticks": 5,
             "tickfont": {"size": look.px(11), "color": look.muted},
         }
         for name, title, span in zip("xyz", titles, ranges, strict=True)
     }
-    camera = {"eye": {"x": 1.45, "y": -1.65, "z": 0.7}, "center": {"x": 0, "y": 0, "z": -0.15}}
+    camera = {"eye": {"x": 1.3, "y": -1.5, "z": 0.65}, "center": {"x": 0, "y": 0, "z": -0.15}}
     scene = axes | {"aspectmode": "cube", "camera": camera, "dragmode": "turntable", "hovermode": False}
     return look.layout(left=0, right=0, bottom=0, scene=scene, uirevision="kept")
 
