@@ -67,7 +67,7 @@ def draw(context: Context, size: Size) -> Panel:
         *tiled(look, size, [Tile(traces, xaxis, yaxis, error)]),
         f"Contours of the training error over {names[pair[0]]} and {names[pair[1]]}; the fit has {error}.",
         caption=sentences("Drag to move the fit." if handle else "", held or "Each ring is one level of error."),
-        title="Where do the shapes touch?" if coordinates.penalty else "",
+        title="Where do the shapes touch?" if coordinates.penalty and not context.best_is_hidden else "",
         choices=[weight_choice(*menu, range(count), names) for menu in menus],
         buttons=back_to_best(context),
         handle=handle,

@@ -34,7 +34,7 @@ def draw(context: Context, size: Size) -> Panel:
     reading = f"log likelihood {figure_text(noise.of_fit(model))}"
     note = f"{NOISES[kind][1]} = {figure_text(noise.scale)}, {reading}"
     tiles = [
-        _densities(context, noise, note, roomy) if name == "densities" else _peak(context, coordinates, index, noise)
+        _densities(context, noise, note) if name == "densities" else _peak(context, coordinates, index, noise)
         for name in shown
     ]
     choices = [choice, Choice("display.options.noise", "Noise", kind, [(k, name) for k, (name, _) in NOISES.items()])]
@@ -62,7 +62,7 @@ def _caption(coordinates: Coordinates, noise: Noise) -> str:
     return "The likelihood peaks where the error is least."
 
 
-def _densities(context: Context, noise: Noise, note: str, named: bool) -> Tile:
+def _densities(context: Context, noise: Noise, note: str) -> Tile:
     """Each stands on its side at a point's x, and a bar from the point shows the density that it gets."""
     look, frame, train = context.look, Frame.of(context), drawn_rows(context)["train"]
     x, y = frame.located(train)
@@ -82,9 +82,9 @@ def _densities(context: Context, noise: Noise, note: str, named: bool) -> Tile:
     places, curve = curve_of(wider, context.shown)
     traces = [
         look.points("train", x, y, 7, named=False) | {"opacity": 0.3},
-        filled(look.line("densities", *bells, faded(look.cv, 0.7), 1, "noise" * named), faded(look.cv, 0.16)),
+        filled(look.line("densities", *bells, faded(look.cv, 0.7), 1, "noise"), faded(look.cv, 0.16)),
         look.line("fit", places, frame.clipped(curve), fit_colour(context), 2.6),
-        look.line("bars", *strands(at + width * noise.density(misses) * [0, 1], height), look.cv, 3, "density" * named),
+        look.line("bars", *strands(at + width * noise.density(misses) * [0, 1], height), look.cv, 3),
         look.dots("chosen", x[chosen], y[chosen], look.train, 7),
     ]
     return over_points(wider, traces, note)

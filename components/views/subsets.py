@@ -36,7 +36,7 @@ def draw(context: Context, size: Size) -> Panel:
     first = current // count * count  # a page at a time, so that the axis stands still under the pointer
     sizes = np.arange(first, min(first + count, largest) + 1)
     share = ERROR_SHARE if roomy else 0
-    terms = _leading_terms(comparison, int((height - TOP - BOTTOM) * (1 - share)) // ROW)
+    terms = _leading_terms(comparison, sizes, int((height - TOP - BOTTOM) * (1 - share)) // ROW)
     names = [shortened(comparison.labels[term], 18 if roomy else 11) for term in terms]
     traces = _cells(look, comparison, sizes, terms)
     ticks: Json = {"tickvals": list(range(len(terms))), "ticktext": [plain(name) for name in names], "showgrid": False}
@@ -51,9 +51,9 @@ def draw(context: Context, size: Size) -> Panel:
     by_cv, judge = _size_by_holding_out(context, selecting)
     by_tests = min(method.f_test_size, largest)
     if roomy:
-        traces += _errors(look, comparison, sizes, method, len(context.train))
-        highest = np.sqrt(method.rss[first] / len(context.train))
-        layout["yaxis2"] = look.axis("train RMSE", 0, steady([0, highest], 0.2)[1], domain=[0, share], nticks=4)
+        top = steady([0, np.sqrt(max(each.rss[first] for each in comparison.methods) / len(context.train))], 0.3)[1]
+        traces += _errors(look, comparison, sizes, method, len(context.train), top)
+        layout["yaxis2"] = look.axis("train RMSE", 0, top, domain=[0, share], nticks=4)
         layout["xaxis"]["anchor"] = "y2"
     about = f"Keep {by_tests}, as F-tests at 5% choose along {NAMES[method.kind]}. {F_TEST_CAVEAT}"
     buttons = [Button(f"F-tests: {by_tests}", about, edits=[*turn_on, (PATH, by_tests)])]
@@ -79,10 +79,10 @@ def _size_by_holding_out(context: Context, search: Selecting) -> tuple[int | Non
     return None if best is None else round(sweep.knob.values[best]), judged(sweep, choosing.method)[0]
 
 
-def _leading_terms(comparison: Comparison, most: int) -> list[int]:
-    """In the basis's own order: those that are in at the most sizes."""
-    uses = [term for method in comparison.methods for members in method.members for term in members]
-    counts = np.bincount(uses, minlength=len(comparison.labels))
+def _leading_terms(comparison: Comparison, sizes: np.ndarray, most: int) -> list[int]:
+    """In the basis's own order: those that are in at the most of these sizes."""
+    uses = [term for method in comparison.methods for size in sizes for term in method.members[size]]
+    counts = np.bincount(np.array(uses, int), minlength=len(comparison.labels))
     return sorted(np.argsort(-counts, kind="stable")[:most].tolist())
 
 
@@ -102,7 +102,9 @@ def _cells(look: Look, comparison: Comparison, sizes: np.ndarray, terms: list[in
     return traces
 
 
-def _errors(look: Look, comparison: Comparison, sizes: np.ndarray, chosen: Method, count: int) -> list[Json]:
+def _errors(
+    look: Look, comparison: Comparison, sizes: np.ndarray, chosen: Method, count: int, top: float
+) -> list[Json]:
     traces = []
     for index, method in enumerate(comparison.methods):
         errors, colour = np.sqrt(method.rss[sizes] / count), _colour(look, index)
@@ -111,8 +113,8 @@ def _errors(look: Look, comparison: Comparison, sizes: np.ndarray, chosen: Metho
     words = [f"p = {figure_text(chosen.p_values[size], 1)}" for size in tested]
     # The last step that the F-tests take, and the first that they decline, either side of where they stop.
     places = [chosen.f_test_size + (0.4 if size == chosen.f_test_size else 0.6) for size in tested]
-    sides = ["top left" if size == chosen.f_test_size else "top right" for size in tested]
-    traces.append(texts(look, "p-values", places, [0] * len(tested), words, look.ink, "") | {"textposition": sides})
+    sides = ["bottom left" if size == chosen.f_test_size else "bottom right" for size in tested]
+    traces.append(texts(look, "p-values", places, [top] * len(tested), words, look.ink, "") | {"textposition": sides})
     return [each | {"yaxis": "y2"} for each in traces]
 
 
