@@ -26,7 +26,7 @@ export function buildCard() {
     button("Back", "Go back (Page Up).", walk.back, bare("chevron-left", "lesson-back")),
     button("Restore", "Undo all your changes to this step (R).", walk.restore, { icon: "arrow-repeat", id: "lesson-restore" }),
     button("Show all", "Show every control and panel, or only this step's (C).", switchAll, { icon: "sliders", id: "lesson-all" }),
-    element("button", { id: "lesson-next", className: "btn btn-sm btn-strong", onclick: onward, dataset: { help: "Page Down" } }),
+    element("button", { id: "lesson-next", className: "btn btn-sm btn-strong", onclick: onward, dataset: { help: "Go on (Page Down)." } }),
   );
   const card = Object.assign(find("#lesson"), { ariaLabel: "Lesson" });
   const group = (id, ariaLabel) => element("div", { id, role: "group", ariaLabel });
@@ -65,10 +65,14 @@ function show() {
   setText(find("#lesson-next"), walk.canReveal() ? (slide.scored_by ? "Score my fit" : "Reveal") : isAtEnd() ? "Finish" : "Next");
   find("#lesson-back").disabled = !place.index && !place.revealed;
   find("#lesson-all").ariaPressed = showsAll;
-  const isAsWritten = ["data", "recipe"].every((part) => walk.isSame(store.scene[part], face.scene[part]));
-  find("#lesson-changed").hidden = !place.revealed || isAsWritten;
+  find("#lesson-changed").hidden = !place.revealed || isAsWritten(face);
   showPrediction(slide, place);
   showTries(face.tries);
+}
+
+function isAsWritten({ scene, tries }) {
+  const foreseen = [scene, ...tries.map(([, edits]) => store.withEdits(scene, edits))];
+  return foreseen.some((each) => ["data", "recipe"].every((part) => walk.isSame(store.scene[part], each[part])));
 }
 
 function showPrediction({ options, correct }, { revealed, pick }) {
@@ -93,6 +97,7 @@ function writeText(face, caption) {
   const key = face && (face.text || caption);
   if (key === written) return;
   written = key;
+  if (face) find("#lesson").scrollIntoView({ block: "nearest" }); // on a phone, it may be far above the plots
   // Markdown keeps its first formula unless its key changes. A caption is the user's, so it stays plain text.
   const markdown = { namespace: "dash_core_components", type: "Markdown", props: { key, children: key, mathjax: true } };
   const plain = { namespace: "dash_html_components", type: "P", props: { children: key, className: "own-caption" } };

@@ -15,7 +15,8 @@ export function focusOn(face, showsAll = false) {
   const focused = Boolean(face) && !showsAll;
   root.classList.toggle("shows-all", Boolean(face) && showsAll);
   root.classList.toggle("no-side", focused && !face.side);
-  root.classList.toggle("no-verdict", focused && !face.verdict);
+  root.classList.toggle("focused", focused);
+  root.classList.toggle("captioned", focused && !face.text);
   const next = focused ? `:is(${face.controls.map(selectorOf).join(", ")})` : null;
   if (next === wanted) return;
   wanted = next;

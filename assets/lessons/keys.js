@@ -21,6 +21,8 @@ const LISTED = [
   ["?", "Show this list"],
 ];
 
+let popupWasOpen = false; // Escape closes a menu before the key gets here
+
 export function listKeys() {
   const rows = LISTED.flatMap(([keys, does]) => [element("dt", {}, keys), element("dd", {}, does)]);
   openDialog("Keyboard shortcuts", element("dl", { id: "shortcuts" }, ...rows));
@@ -41,8 +43,6 @@ function actionFor(event) {
   const inLesson = walk.deck && { r: walk.restore, ...arrows, ...tries };
   return { ...anywhere, ...inLesson, c: switchControls, f: switchFullScreen, d: switchTheme }[key];
 }
-
-let popupWasOpen = false; // Escape closes a menu before the key gets here
 
 export function bindKeys() {
   addEventListener("keydown", () => (popupWasOpen = Boolean(find("details:is(.gallery, .menu)[open]"))), true);

@@ -34,7 +34,7 @@ class Deck(Part):
     scenes: tuple[Entry, ...] = Field(max_length=MAX_SCENES)
 
     def slides(self) -> list[Slide]:
-        return [Slide("", Face(each.scene, side=True, verdict=True), caption=each.caption) for each in self.scenes]
+        return [Slide("", Face(each.scene, side=True), caption=each.caption) for each in self.scenes]
 
 
 def deck_from(text: str) -> Deck:

@@ -14,7 +14,6 @@ class Face:
     text: str = ""  # Markdown with TeX, and so never a user's
     controls: tuple[str, ...] = ()  # the `data-field` or `data-section` of each control on show
     side: bool = False  # whether the side panels are on show
-    verdict: bool = False  # whether the sentence under the plot is
     tries: list[tuple[str, Edits]] = field(default_factory=list)  # buttons, each a label and its edits
     edits: Edits = field(default_factory=list)  # how to get here from a scene that the user has changed
     pin: bool = False  # whether that starts by pinning the user's fit

@@ -33,7 +33,7 @@ class Mystery(Generator):
     # None of these is a parameter, so none gets a control.
     count: int = Field(40, ge=10, le=1000)
     noise: float = Field(0.25, ge=0.01, le=2)
-    test_count: int = Field(300, ge=10, le=2000)
+    test_count: int = Field(400, ge=10, le=2000)
     opened: bool = False
 
     @property

@@ -33,7 +33,8 @@ def test_flat_bottom(step):
 def test_springs(step):
     step.quotes(slope(step.asked), slope(step.revealed))
     others = step.asked.train[np.abs(step.asked.best.residuals) < 1]
-    assert slope(step.revealed) == approx(np.polyfit(others.x[:, 0], others.y, 1)[0], abs=0.1)
+    clean = np.polyfit(others.x[:, 0], others.y, 1)[0]
+    assert abs(slope(step.revealed) - clean) < abs(slope(step.asked) - clean) / 5
     step.answers("Yes")
 
 
@@ -103,7 +104,7 @@ def test_ridge(step):
     assert s @ rows.y == approx(step.revealed.best.fitted)
     refitted = np.linalg.solve(h[1:].T @ h[1:] + lam * d, h[1:].T @ rows.y[1:])
     assert rows.y[0] - h[0] @ refitted == approx(step.revealed.best.residuals[0] / (1 - s[0, 0]))
-    step.answers("1")
+    step.answers("one")
 
 
 def test_units(step):
