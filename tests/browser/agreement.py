@@ -25,7 +25,7 @@ def assert_agrees(app):
     assert not re.search(r"NaN|\bnan\b|\binf\b|undefined(?! or)|fault of the", app.page.inner_text("#workspace"))
     request = Request.model_validate(app.request("panels"))
     context = Context(request)
-    _assert_panels_agree(app, orjson.loads(encoded(answer(context))))
+    _assert_panels_agree(app, context.scene, orjson.loads(encoded(answer(context))))
     if context.no_fit:
         assert context.no_fit in app.text("#verdict")
         return
@@ -52,7 +52,7 @@ def _assert_drawing_agrees(app, model, train):
     assert (on_curve | at_a_point).all()
 
 
-def _assert_panels_agree(app, reply):
+def _assert_panels_agree(app, scene, reply):
     for card, panel in zip(app.page.locator("#side .panel").all(), reply["panels"], strict=True):
         if panel is None:
             continue
@@ -62,4 +62,7 @@ def _assert_panels_agree(app, reply):
             shown = card.locator(".plot").evaluate("plot => plot.data.map(trace => trace.y ?? null)")
             for drawn, trace in zip(shown, panel["plot"]["traces"], strict=True):
                 if trace["type"] == "scatter":
-                    np.testing.assert_allclose(np.array(drawn, float), np.array(trace["y"], float), 1e-6, 1e-9)
+                    where = f"{panel['name']}, trace {trace['uid']}, in {scene.model_dump_json()}"
+                    np.testing.assert_allclose(
+                        np.array(drawn, float), np.array(trace["y"], float), 1e-6, 1e-9, True, where
+                    )

@@ -15,7 +15,8 @@ USE = """([selector, which, amount, skipped]) => {
   const control = all[Math.floor(which * all.length)];
   if (!control) return;
   if (control.matches('button, [type=checkbox]')) return control.click();
-  if (control.matches('select')) control.selectedIndex = Math.floor(amount * control.length);
+  const offered = control.querySelectorAll('option:enabled');
+  if (offered.length) offered[Math.floor(amount * offered.length)].selected = true;
   else control.value = Math.floor(amount * (/count|steps|useless/.test(control.id) ? 16 : Number(control.max) + 1));
   for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, {bubbles: true}));
 }"""
