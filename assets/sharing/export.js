@@ -11,22 +11,40 @@ import { dropPages } from "./pictures.js";
 const TABS = [
   ["figure", "Figure", "One panel, or all of them, as a slide.", (work) => figureTab(work, false)],
   ["sweep", "Sweep", "A numbered figure for each value of a setting, on fixed axes.", (work) => figureTab(work, true)],
-  ["latex", "LaTeX", "The fitted equation, to typeset.", (work) => textTab(work, "write_latex", "The equation as LaTeX")],
-  ["python", "Python", "A script that reproduces the fit.", (work) => textTab(work, "write_script", "The Python script")],
+  [
+    "latex",
+    "LaTeX",
+    "The fitted equation, to typeset.",
+    (work) => textTab(work, "write_latex", "The equation as LaTeX"),
+  ],
+  [
+    "python",
+    "Python",
+    "A script that reproduces the fit.",
+    (work) => textTab(work, "write_script", "The Python script"),
+  ],
 ];
 
 let lastTab = "figure";
 
 export function openExport() {
   const work = new Work();
-  const [body, buttons] = [element("div", { className: "export-body" }), element("div", { className: "export-buttons" })];
+  const [body, buttons] = [
+    element("div", { className: "export-body" }),
+    element("div", { className: "export-buttons" }),
+  ];
   const show = (name) => {
     lastTab = name;
     const tab = TABS.find(([each]) => each === name)[3](work);
     body.replaceChildren(...tab.parts);
     buttons.replaceChildren(...tab.buttons);
   };
-  const dialog = openDialog("Export", segments("What to export", TABS, lastTab, show), body, element("footer", {}, work.line, buttons));
+  const dialog = openDialog(
+    "Export",
+    segments("What to export", TABS, lastTab, show),
+    body,
+    element("footer", {}, work.line, buttons),
+  );
   dialog.classList.add("export");
   dialog.addEventListener("close", () => {
     work.cancel();
@@ -36,7 +54,13 @@ export function openExport() {
 }
 
 function textTab(work, action, label) {
-  const box = element("textarea", { className: "form-control", readOnly: true, wrap: "off", spellcheck: false, ariaLabel: label });
+  const box = element("textarea", {
+    className: "form-control",
+    readOnly: true,
+    wrap: "off",
+    spellcheck: false,
+    ariaLabel: label,
+  });
   const about = element("p", { className: "aside" });
   const copy = button("Copy", "Put this text on the clipboard.", async () => work.say(await copyText(box)));
   const save = button("Save", "Save this as a file.", null, "btn-strong");

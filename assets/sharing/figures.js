@@ -8,10 +8,18 @@ import { isSolid, pngFile, printPages, svgFile, svgOf } from "./pictures.js";
 import { seriesControls } from "./series.js";
 
 const FORMATS = { svg: svgFile, png: pngFile };
-const SHAPES = [["16:9", "16:9", "A wide slide."], ["4:3", "4:3", "A squarer slide."]];
-const THEMES = [["light", "Light", "Dark marks on white."], ["dark", "Dark", "Light marks, for dark slides."]];
+const SHAPES = [
+  ["16:9", "16:9", "A wide slide."],
+  ["4:3", "4:3", "A squarer slide."],
+];
+const THEMES = [
+  ["light", "Light", "Dark marks on white."],
+  ["dark", "Dark", "Light marks, for dark slides."],
+];
 const SOLID = "A 3-D view cannot be vector: in an SVG or a PDF it is a high-resolution picture.";
-const NO_CLIPBOARD = "Browsers copy pictures only on https or localhost. Save the PNG, or right-click the preview and copy it.";
+const STOPPED = "Cancelled. Change an option to draw again.";
+const NO_CLIPBOARD =
+  "Browsers copy pictures only on https or localhost. Save the PNG, or right-click the preview and copy it.";
 
 const style = { subject: "the-fit", shape: "16:9", theme: "light", caption: true }; // kept from one opening to the next
 
@@ -20,14 +28,34 @@ export function zipFile(base64) {
   return new Blob([new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))], { type: "application/zip" });
 }
 
+function noteOn({ slides, note }) {
+  const count = slides.length > 1 && `${slides.length} figures; the slider shows each.`;
+  return [count, note, slides.some(isSolid) && SOLID].filter(Boolean).join(" ");
+}
+
 export function figureTab(work, isSweep) {
   const picture = element("img", { alt: "" });
-  const [refusal, note] = [element("p", { className: "reason", hidden: true }), element("p", { className: "aside" })];
-  const scrub = element("input", { type: "range", className: "form-range", min: 0, value: 0, ariaLabel: "Figure to preview" });
-  const preview = element("div", { className: "preview" }, element("div", {}, picture, refusal), ...(isSweep ? [scrub] : []), note);
+  const [refusal, note] = [
+    element("p", { className: "reason", role: "alert", hidden: true }),
+    element("p", { className: "aside" }),
+  ];
+  const scrub = element("input", {
+    type: "range",
+    className: "form-range",
+    min: 0,
+    value: 0,
+    ariaLabel: "Figure to preview",
+  });
+  const preview = element(
+    "div",
+    { className: "preview" },
+    element("div", {}, picture, refusal),
+    ...(isSweep ? [scrub] : []),
+    note,
+  );
   const options = element("div", { className: "options" });
   const buttons = isSweep ? sweepButtons() : figureButtons();
-  let [drawn, series, turn] = [null, null, 0];
+  let [drawn, series, previews, redraws] = [null, null, 0, 0];
 
   function setReady(reply, reason = "") {
     drawn = reply;
@@ -35,26 +63,28 @@ export function figureTab(work, isSweep) {
     preview.classList.toggle("stale", !reply && !reason);
     [picture.hidden, refusal.hidden] = [Boolean(reason), !reason];
     setText(refusal, reason);
+    if (reply || reason) setText(note, reply ? noteOn(reply) : "");
   }
 
   async function showPreview(slides) {
-    const [mine, slide] = [++turn, slides[scrub.valueAsNumber]];
+    const [mine, slide] = [++previews, slides[scrub.valueAsNumber]];
     const svg = await svgOf(slide);
-    if (mine !== turn) return;
+    if (mine !== previews) return;
     URL.revokeObjectURL(picture.src);
     Object.assign(picture, { src: URL.createObjectURL(svgFile(svg)), alt: `Preview. ${svg.firstChild.textContent}` });
   }
 
   async function redraw({ server }) {
+    const mine = ++redraws;
     setReady(null);
-    const reply = await server("draw_slides", { style, series: series?.value() }).catch((error) => error);
-    if (reply.name === "AbortError") return;
-    if (!reply.slides) return setReady(null, reply.message);
-    scrub.max = reply.slides.length - 1;
-    const count = isSweep && `${reply.slides.length} figures; the slider shows each.`;
-    setText(note, [count, reply.note, reply.slides.some(isSolid) && SOLID].filter(Boolean).join(" "));
-    await showPreview(reply.slides);
-    setReady(reply);
+    try {
+      const reply = await server("draw_slides", { style, series: series?.value() });
+      scrub.max = reply.slides.length - 1;
+      await showPreview(reply.slides);
+      if (mine === redraws) setReady(reply);
+    } catch (error) {
+      if (mine === redraws) setReady(null, error.name === "AbortError" ? STOPPED : error.message);
+    }
   }
 
   const changed = () => work.run(redraw);
@@ -74,7 +104,10 @@ export function figureTab(work, isSweep) {
   async function saveAs(format, { server, report }) {
     let [name, files] = [`${fileName()}.${format}`, await allDrawn(report, FORMATS[format])];
     if (isSweep) {
-      const members = files.map(({ size }, index) => [`${fileName()}-${String(index + 1).padStart(2, "0")}.${format}`, size]);
+      const members = files.map(({ size }, index) => [
+        `${fileName()}-${String(index + 1).padStart(2, "0")}.${format}`,
+        size,
+      ]);
       [name, files] = [`${fileName()}.zip`, [zipFile((await server("zip_files", { members }, new Blob(files))).zip)]];
     }
     saveFile(name, files[0]);
@@ -98,7 +131,10 @@ export function figureTab(work, isSweep) {
     const copy = async () => {
       if (!canCopyPictures()) return NO_CLIPBOARD;
       const copying = copyPicture(svgOf(drawn.slides[0]).then(pngFile));
-      return copying.then(() => "Copied.", () => "The browser would not copy it. Save the PNG instead.");
+      return copying.then(
+        () => "Copied.",
+        () => "The browser would not copy it. Save the PNG instead.",
+      );
     };
     return [
       button("Copy", "Put the figure on the clipboard, to paste into a slide.", () => work.run(copy)),
@@ -133,8 +169,16 @@ function styleControls(subjects, changed) {
     style[name] = value;
     changed();
   };
-  const subject = Object.assign(menu(subjects), { value: style.subject, onchange: () => set("subject")(subject.value) });
-  const caption = element("input", { type: "checkbox", role: "switch", className: "form-check-input", checked: style.caption });
+  const subject = Object.assign(menu(subjects), {
+    value: style.subject,
+    onchange: () => set("subject")(subject.value),
+  });
+  const caption = element("input", {
+    type: "checkbox",
+    role: "switch",
+    className: "form-check-input",
+    checked: style.caption,
+  });
   caption.onchange = () => set("caption")(caption.checked);
   const switched = labelled("Caption", "Put the settings and the errors under the figure.", caption);
   switched.classList.add("form-switch");

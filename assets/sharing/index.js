@@ -2,6 +2,8 @@
 
 import { perform } from "../actions.js";
 import { commands } from "../commands.js";
+import { findAll } from "../dom.js";
+import * as store from "../store.js";
 import { openExport } from "./export.js";
 import { openShare } from "./share.js";
 
@@ -13,8 +15,20 @@ async function followLink() {
   if (!reply.offline && location.hash === hash) history.replaceState(null, "", location.pathname + location.search);
 }
 
+/** An undo or a pasted link can change the scene under a dialog, whose link or figure would then be stale. */
+function closeDialogsOnChange() {
+  let seen = store.scene;
+  store.subscribe(() => {
+    const onlyPlaying = store.scene.data === seen.data && store.scene.display.stage !== seen.display.stage;
+    if (store.scene !== seen && !onlyPlaying)
+      for (const dialog of findAll("dialog:is(.share, .qr-large, .export)")) dialog.close();
+    seen = store.scene;
+  });
+}
+
 export async function start() {
   Object.assign(commands, { share: openShare, export: openExport });
   addEventListener("hashchange", followLink);
+  closeDialogsOnChange();
   await followLink();
 }

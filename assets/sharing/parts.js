@@ -17,13 +17,19 @@ export function labelled(label, help, control) {
 }
 
 export function menu(options) {
-  return element("select", { className: "form-select form-select-sm" }, ...options.map(([value, text]) => new Option(text, value)));
+  return element(
+    "select",
+    { className: "form-select form-select-sm" },
+    ...options.map(([value, text]) => new Option(text, value)),
+  );
 }
 
 /** A row of buttons of which one is pressed. `options` are [value, text, help]. */
 export function segments(label, options, chosen, choose) {
   const press = (value) => buttons.forEach((each, i) => (each.ariaPressed = String(options[i][0] === value)));
-  const buttons = options.map(([value, text, help]) => button(text, help, () => (press(value), choose(value)), "btn-option"));
+  const buttons = options.map(([value, text, help]) =>
+    button(text, help, () => (press(value), choose(value)), "btn-option"),
+  );
   press(chosen);
   return element("div", { className: "btn-group segments", role: "group", ariaLabel: label }, ...buttons);
 }
@@ -68,8 +74,11 @@ export class Work {
     const server = async (action, args = {}, file = undefined) => {
       const request = { ...requestFor("action"), action, arguments: args };
       const lost = () => ({ refusal: "The server cannot be reached." });
-      const reply = await ask(request, { direct: true, file, signal, onProgress }).catch(lost);
-      signal.throwIfAborted();
+      let reply;
+      do {
+        reply = await ask(request, { direct: true, file, signal, onProgress }).catch(lost);
+        signal.throwIfAborted();
+      } while (reply.busy);
       if (reply.refusal ?? reply.invalid) throw new Error(reply.refusal ?? reply.invalid);
       return reply;
     };

@@ -18,13 +18,18 @@ export const isSolid = (slide) => slide.plots.some(({ layout }) => layout.scene)
 
 /** A 3-D view is drawn from where the user has turned it to. */
 function cameraOf(view) {
-  const card = view === "the-fit" ? find("#fit-card") : findAll("#side .panel").find((each) => each.dataset.view === view);
+  const card =
+    view === "the-fit" ? find("#fit-card") : findAll("#side .panel").find((each) => each.dataset.view === view);
   return card && find(".plot", card).layout?.scene?.camera;
 }
 
 async function plotted({ view, box: [left, top, width, height], traces, layout }) {
   const camera = layout.scene && cameraOf(view);
-  const figure = { data: traces, layout: camera ? { ...layout, scene: { ...layout.scene, camera } } : layout, config: CONFIG };
+  const figure = {
+    data: traces,
+    layout: camera ? { ...layout, scene: { ...layout.scene, camera } } : layout,
+    config: CONFIG,
+  };
   const text = await Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true });
   const drawing = new DOMParser().parseFromString(text.replace(NOT_IN_XML, " "), "image/svg+xml");
   if (find("parsererror", drawing)) throw new Error("This view could not be drawn as a figure.");
@@ -34,10 +39,21 @@ async function plotted({ view, box: [left, top, width, height], traces, layout }
 
 export async function svgOf({ size: [width, height], paper, font, plots, texts }) {
   const summary = shape("desc", {}, plots.map((plot) => plot.summary).join(" "));
-  const svg = shape("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, summary, shape("rect", { width, height, fill: paper }));
+  const svg = shape(
+    "svg",
+    { width, height, viewBox: `0 0 ${width} ${height}` },
+    summary,
+    shape("rect", { width, height, fill: paper }),
+  );
   for (const plot of plots) svg.append(await plotted(plot));
   for (const { text, x, y, size, colour, bold } of texts) {
-    svg.append(shape("text", { x, y, fill: colour, "font-family": font, "font-size": size, "font-weight": bold ? 700 : 400 }, text));
+    svg.append(
+      shape(
+        "text",
+        { x, y, fill: colour, "font-family": font, "font-size": size, "font-weight": bold ? 700 : 400 },
+        text,
+      ),
+    );
   }
   return svg;
 }

@@ -4,8 +4,13 @@ import { element } from "../dom.js";
 import { labelled, menu } from "./parts.js";
 
 export function seriesControls({ series: offers, most_figures }, changed) {
-  const number = (limits) => element("input", { type: "number", className: "form-control form-control-sm", onchange: changed, ...limits });
-  const boxes = { first: number({ min: 0, step: "any" }), last: number({ min: 0, step: "any" }), count: number({ min: 2, max: most_figures }) };
+  const number = (limits) =>
+    element("input", { type: "number", className: "form-control form-control-sm", onchange: changed, ...limits });
+  const boxes = {
+    first: number({ min: 0, step: "any" }),
+    last: number({ min: 0, step: "any" }),
+    count: number({ min: 2, max: most_figures }),
+  };
   const knob = menu(offers.map((offer) => [offer.knob, offer.label]));
   const suggest = () => Object.entries(boxes).forEach(([name, box]) => (box.value = offers[knob.selectedIndex][name]));
   knob.onchange = () => {
@@ -18,8 +23,15 @@ export function seriesControls({ series: offers, most_figures }, changed) {
     { className: "range" },
     labelled("From", "The value in the first figure.", boxes.first),
     labelled("To", "The value in the last figure.", boxes.last),
-    labelled("Figures", `How many figures to make, up to ${most_figures}. A whole number is never repeated.`, boxes.count),
+    labelled(
+      "Figures",
+      `How many figures to make, up to ${most_figures}. A whole number is never repeated.`,
+      boxes.count,
+    ),
   );
-  const value = () => ({ knob: knob.value, ...Object.fromEntries(Object.entries(boxes).map(([name, box]) => [name, box.valueAsNumber])) });
+  const value = () => ({
+    knob: knob.value,
+    ...Object.fromEntries(Object.entries(boxes).map(([name, box]) => [name, box.valueAsNumber])),
+  });
   return { parts: [labelled("Setting", "What changes from one figure to the next.", knob), range], value };
 }

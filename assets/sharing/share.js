@@ -13,17 +13,25 @@ const MOST_FILE_BYTES = 204_000_000; // the largest table, and the largest scene
 
 export function openShare() {
   const work = new Work();
-  const linking = element("section", { className: "linking" }, element("p", { className: "aside" }, "Making the link…"));
+  const linking = element(
+    "section",
+    { className: "linking" },
+    element("p", { className: "aside" }, "Making the link…"),
+  );
   const picker = element("input", { type: "file", hidden: true });
-  const open = button("Open a file…", "Open a scene that was saved as a file. This can be undone.", () => picker.click());
-  const save = button("Save as a file", "Save this scene, with its data, to open later or elsewhere.", () => work.run(saveScene));
+  const open = button("Open a file…", "Open a scene that was saved as a file. This can be undone.", () =>
+    picker.click(),
+  );
+  const save = button("Save as a file", "Save this scene, with its data, to open later or elsewhere.", () =>
+    work.run(saveScene),
+  );
   const dialog = openDialog("Share this scene", linking, element("footer", {}, work.line, picker, open, save));
   dialog.classList.add("share");
   dialog.addEventListener("close", () => work.cancel());
   picker.onchange = () => {
     const [file] = picker.files;
     picker.value = ""; // or the same file could not be picked twice
-    if (file) work.run((means) => openScene(file, means, dialog));
+    if (file) work.run((means) => openScene(file, means));
   };
   new Work().run(async ({ server }) => {
     const reply = await server("make_link", { page: location.origin + location.pathname }).catch((error) => error);
@@ -33,9 +41,19 @@ export function openShare() {
 }
 
 function linkParts({ link, note, qr, no_qr }, work) {
-  const box = element("input", { className: "form-control form-control-sm", readOnly: true, value: link, ariaLabel: "Link" });
+  const box = element("input", {
+    className: "form-control form-control-sm",
+    readOnly: true,
+    value: link,
+    ariaLabel: "Link",
+  });
   box.onfocus = () => box.select();
-  const copy = button("Copy link", "Put the link on the clipboard.", async () => work.say(await copyText(box)), "btn-strong");
+  const copy = button(
+    "Copy link",
+    "Put the link on the clipboard.",
+    async () => work.say(await copyText(box)),
+    "btn-strong",
+  );
   const code = qr ? qrButton(qr) : element("p", { className: "no-qr" }, no_qr);
   return [element("div", { className: "link-row" }, box, copy), element("p", { className: "aside" }, note), code];
 }
@@ -55,18 +73,22 @@ async function saveScene({ server }) {
   const table = kind === "upload" ? await keptFile(key) : undefined;
   const { head } = await server("make_scene_file", {}, table);
   const name = table ? "regression.scene" : "regression.scene.json";
-  saveFile(name, new Blob(table ? [head, table] : [head], { type: table ? "application/octet-stream" : "application/json" }));
+  saveFile(
+    name,
+    new Blob(table ? [head, table] : [head], { type: table ? "application/octet-stream" : "application/json" }),
+  );
   return `Saved ${name}.`;
 }
 
-async function openScene(file, { server }, dialog) {
+async function openScene(file, { server }) {
   if (file.size > MOST_FILE_BYTES) return `This file is over the limit of ${MOST_FILE_BYTES / 1e6} MB.`;
   const { scene, data_bytes } = await server("open_scene_file", {}, file);
   if (data_bytes) {
     // A copy, since a slice of the file would be lost if the file were moved.
     const table = new Blob([await file.slice(-data_bytes).arrayBuffer()]);
-    await keepFile(scene.data.source.key, table).catch(() => notify("This browser has no room to keep the table, so it lasts until you leave the page."));
+    await keepFile(scene.data.source.key, table).catch(() =>
+      notify("This browser has no room to keep the table, so it lasts until you leave the page."),
+    );
   }
-  store.replace(scene);
-  dialog.close();
+  store.replace(scene); // which closes the dialog
 }

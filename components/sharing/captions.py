@@ -29,7 +29,7 @@ def settings_caption(context: Context) -> str:
 
 def panel_note(panel: Panel) -> str:
     starred = any(each.get("marker", {}).get("symbol") == "star" and len(each["x"]) for each in panel.traces)
-    return without_instructions(panel.caption) + " The star is the best choice." * starred
+    return without_instructions(panel.caption) + " The star marks what held-out error picks." * starred
 
 
 def without_instructions(text: str) -> str:

@@ -39,9 +39,7 @@ def draw_slides(context: Context, style: Style, series: Series | None = None) ->
         return {"slides": slides_of([context], style, [""])}
     contexts, headings = scenes_along(context, series)
     slides = slides_of(contexts, style, headings)
-    loose = [title or "an untitled one" for title in fix_axes(slides)]
-    note = f"These axes change their meaning along the sweep, so they are not fixed: {', '.join(loose)}."
-    return {"slides": slides, "headings": headings, "note": note * bool(loose)}
+    return {"slides": slides, "note": fix_axes(slides)}
 
 
 def zip_files(context: Context, members: Annotated[list[Member], Field(max_length=MOST_FIGURES)]) -> Json:

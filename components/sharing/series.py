@@ -29,13 +29,12 @@ def offered_series(context: Context) -> list[Json]:
     offers = []
     for name in [] if context.no_fit else knob_names(context.recipe):
         swept = _knob(context, name)
-        values = swept.values
-        if name == "size" and not swept.log and len(values) <= 2 * USUAL_FIGURES:
-            values = values[values <= max(values[0] + USUAL_FIGURES - 1, swept.current)]
-        if len(values) > 1:
-            ends = {"first": _rounded(swept, values[0]), "last": _rounded(swept, values[-1])}
-            count = len(values) if len(values) <= 2 * USUAL_FIGURES else USUAL_FIGURES
-            offers.append({"knob": name, "label": swept.label, "count": count, **ends})
+        first, last = _rounded(swept, swept.values[0]), _rounded(swept, swept.values[-1])
+        if name == "size" and not swept.log:
+            last = min(last, max(first + USUAL_FIGURES - 1, swept.current))
+        count = last - first + 1 if swept.whole and last - first < 2 * USUAL_FIGURES else USUAL_FIGURES
+        if first < last:
+            offers.append({"knob": name, "label": swept.label, "first": first, "last": last, "count": count})
     return offers
 
 

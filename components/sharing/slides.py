@@ -19,7 +19,7 @@ from models.progress import portion
 FIT, ALL = "the-fit", "all-panels"
 SIZES = {"16:9": (1280, 720), "4:3": (960, 720)}  # at 96 an inch, these are PowerPoint's own slides
 TYPE_SIZES = {"one": 22, "all": 17}  # 16.5 and 13 points
-SOLID_TYPE = 0.72  # of that: WebGL draws type larger, and its ticks would run into the axes' titles
+SOLID_TYPE = 0.85  # of that: WebGL draws type larger, and its ticks would run into the axes' titles
 CAPTION_SIZES = {"one": 17, "all": 15}
 HEADING_SIZE = 30
 GAP = 8

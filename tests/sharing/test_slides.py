@@ -90,7 +90,8 @@ def test_zero_error_stays_on_the_floor_of_a_shared_axis():
 
 
 def test_an_axis_that_changes_its_meaning_is_named():
-    assert "not fixed: weight" in act("draw_slides", style={"subject": "path"}, series=DEGREES)["note"]
+    assert "weight / weight (log)" in act("draw_slides", style={"subject": "path"}, series=DEGREES)["note"]
+    assert "scaled for each figure" in act("draw_slides", style={"subject": "weights"}, series=DEGREES)["note"]
 
 
 @pytest.mark.parametrize(
