@@ -51,16 +51,18 @@ def write_table(path: Path, rows: int) -> None:
 
 
 @contextlib.contextmanager
-def memory_of(pid: int) -> Iterator[list[float]]:
-    """Samples of the resident MB of a process and all below it. Libraries that they share count once for each."""
-    samples: list[float] = []
+def memory_of(pid: int) -> Iterator[list[tuple[float, float]]]:
+    """Samples of the MB held by a process and all below it: with shared libraries once, and once a process."""
+    samples: list[tuple[float, float]] = []
     done = threading.Event()
 
     def sample() -> None:
         root = psutil.Process(pid)
-        while not done.wait(0.05):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                samples.append(sum(each.memory_info().rss for each in (root, *root.children(recursive=True))) / 1e6)
+        while not done.wait(0.1):
+            with contextlib.suppress(psutil.Error):
+                held = [each.memory_full_info() for each in (root, *root.children(recursive=True))]
+                shares = [getattr(each, "pss", each.rss) for each in held]  # only Linux shares pages out
+                samples.append((sum(shares) / 1e6, sum(each.rss for each in held) / 1e6))
 
     sampler = threading.Thread(target=sample)
     sampler.start()
@@ -71,8 +73,8 @@ def memory_of(pid: int) -> Iterator[list[float]]:
         sampler.join()
 
 
-def measure(browser: Browser, path: Path) -> tuple[float, float, float]:
-    """On a fresh server: seconds from drop to fit, the median milliseconds of a step, and the peak MB."""
+def measure(browser: Browser, path: Path) -> str:
+    """On a fresh server: the time from drop to fit, that of the median step, and the peak memory."""
     with serving(stdout=subprocess.DEVNULL) as (url, server), memory_of(server.pid) as memory:
         app = Playground(browser, url)
         page = app.page
@@ -90,7 +92,8 @@ def measure(browser: Browser, path: Path) -> tuple[float, float, float]:
             steps.append(page.eval_on_selector("#recipe-penalty-lam", f"async it => {{ {_STEP} {_UNTIL_DRAWN} }}"))
             app.settle()
         page.context.close()
-        return drop / 1000, float(np.median(steps)), max(memory)
+        proportional, resident = np.max(memory, axis=0)
+        return f"{drop / 1000:.2f} s | {np.median(steps):.0f} ms | {proportional:.0f} MB | {resident:.0f} MB"
 
 
 def main() -> None:
@@ -98,14 +101,14 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", type=int, default=[100_000, 1_000_000])
     counts = parser.parse_args().rows
     print(f"{INPUTS} inputs and a target, by the clock. Goals at 100,000 rows: 2 s, 200 ms and 500 MB.\n")
-    print("| rows | file | drop to fit | slider step | server's peak memory |\n|---|---|---|---|---|")
+    print(
+        "| rows | file | drop to fit | slider step | server's peak PSS | peak sum of RSS |\n|---|---|---|---|---|---|"
+    )
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser, path = launch(playwright), Path(folder, "table.csv")
         for rows in counts:
             write_table(path, rows)
-            drop, step, peak = measure(browser, path)
-            size = path.stat().st_size / 1e6
-            print(f"| {rows:,} | {size:.0f} MB | {drop:.2f} s | {step:.0f} ms | {peak:.0f} MB |", flush=True)
+            print(f"| {rows:,} | {path.stat().st_size / 1e6:.0f} MB | {measure(browser, path)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ function closeDialogs() {
 }
 
 async function openFile(file) {
+  if (/\.scene(\.json)?$/.test(file.name)) return notify("That is a saved scene. Open it from Share.");
   const most = Number(find("#drop-zone").dataset.maxBytes);
   if (file.size > most)
     return notify(`${file.name} is larger than ${most / 1e6} MB, which is the limit. Load a sample of it.`);

@@ -35,7 +35,7 @@ export function checkbox(name, checked, change) {
 }
 
 export function labelled(control, help) {
-  return element("label", { className: "labelled", dataset: { help } }, element("span", {}, control.name), control);
+  return element("label", { className: "captioned", dataset: { help } }, element("span", {}, control.name), control);
 }
 
 export function row(cellTag, ...cells) {

@@ -138,7 +138,8 @@ def _assembled(data: Data) -> Dataset:
         training = np.flatnonzero(roles == TRAIN)
         roles[training[joining_order(ids[training])[data.split.limit :]]] = SPARE
     x, names, inputs = _encoded(chosen, cells[:-1])
-    return Dataset(supply, Rows(x, cells[-1], ids, names), roles, inputs, targets, target, incomplete)
+    y = cells[-1].copy()  # a view would keep all the cells alive
+    return Dataset(supply, Rows(x, y, ids, names), roles, inputs, targets, target, incomplete)
 
 
 def _column(supply: Supply, name: str) -> Column:
