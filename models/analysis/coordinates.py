@@ -46,7 +46,7 @@ class Coordinates:
             return self.of_best
         if not self.penalty:
             return self.shown.weights
-        sizes = np.abs(self._steps).max(axis=0).clip(min=1e-300)
+        sizes = np.where(self._steps.any(axis=0), np.abs(self._steps).max(axis=0), 1.0)
         moved = self.shown.weights - self.best.weights
         return self.of_best + np.linalg.lstsq((self._steps / sizes).T, moved / sizes)[0]
 
