@@ -1,13 +1,15 @@
 """The fit as an equation, with as many digits as it takes to reproduce the curve."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from models.arrays import Floats
 from models.features import Digits, Features
 from models.fitting import Fit
+from models.formula.evaluate import evaluate, input_variables
+from models.formula.parse import parse_printed
 from models.formula.spell import readable
 
 TOLERANCE = 1e-3  # of the curve's height: under a pixel
@@ -28,6 +30,16 @@ class Equation:
         rest = "".join(f" - {each[1:]}" if each[0] == "-" else f" + {each}" for each in pieces[1:])
         return pieces[0] + rest
 
+    def at(self, x: Floats) -> Floats:
+        """What a reader who typed it in would get."""
+        variables, total = input_variables(x), np.zeros(len(x))
+        for name, formula in self.definitions.items():
+            variables[name] = evaluate(parse_printed(formula), variables, len(x))
+        with np.errstate(all="ignore"):
+            for weight, formula in self.terms:
+                total += float(weight) * evaluate(parse_printed(formula or "1"), variables, len(x))
+        return total
+
     def text(self, target: str, names: Sequence[str], most: int | None = None) -> str:
         hidden = len(self.terms[most:]) if most else 0
         maps = [readable(f"{name} = {formula}", names) for name, formula in self.definitions.items()]
@@ -42,6 +54,17 @@ def equation_of(fit: Fit, least_digits: int = 3) -> Equation:
     sizes = (np.ptp(fit.rows.y), np.abs(fit.rows.y).max(), 1.0)
     height = next(size for size in sizes if size > 0)
     allowed = TOLERANCE * np.maximum(height, np.abs(curve - fit.rows.y.mean()))
+    equation = _written(fit, x, allowed, least_digits)
+    # Constants inside a term are rounded to a share of the range of x, which a far point makes too coarse.
+    while equation.exact and _is_lopsided(fit.rows.x) and not (np.abs(equation.at(x) - curve) <= allowed).all():
+        if least_digits >= ALL_DIGITS:
+            return replace(equation, exact=False)
+        least_digits = min(least_digits + 3, ALL_DIGITS)
+        equation = _written(fit, x, allowed, least_digits)
+    return equation
+
+
+def _written(fit: Fit, x: Floats, allowed: Floats, least_digits: int) -> Equation:
     with np.errstate(all="ignore"):
         for features, weights in _spellings(fit):
             values = np.column_stack([np.ones(len(x)), features(x)])
@@ -61,6 +84,13 @@ def equation_of(fit: Fit, least_digits: int = 3) -> Equation:
     matters = ~((parts / allowed[:, None]).max(axis=0, initial=0) < 1e-9) if least_digits < ALL_DIGITS else weights != 0
     terms = [(Digits(count).number(weights[j]), formulas[j]) for j in np.flatnonzero(matters)]
     return Equation(terms or [("0", "")], features.definitions(inner), exact)
+
+
+def _is_lopsided(x: Floats) -> bool:
+    """Whether the middle half of some input lies within a sliver of its range."""
+    ordered = np.sort(x[:: 1 + len(x) // 200], axis=0)
+    middle = ordered[3 * (len(ordered) - 1) // 4] - ordered[(len(ordered) - 1) // 4]
+    return bool(((middle > 0) & (20 * middle < np.ptp(x, axis=0))).any())
 
 
 def _keeps_curve(values: Floats, weights: Floats, digits: int, allowed: Floats) -> bool:
