@@ -61,7 +61,7 @@ class ColumnPrograms(Programs):
         return np.einsum("bij,bij->bj", self.x, self.x)
 
     def newton(self, stiffness: Floats) -> Moves:
-        system = (self.x * stiffness[:, None]) @ self.x.mT
+        system = _weighted_gram(self.x, stiffness)
         system += self.curvature
         solve = definite_solver(system)
 
@@ -94,7 +94,7 @@ class RowPrograms(Programs):
         firmness = held * self.lasso + self.curvature
         # Free weights have no firmness of their own; a little, in the Newton system only, keeps it solvable.
         ease = 1 / (firmness + 1e-9 * (self.lasso == 0) + 1e-14)
-        system = self.x.mT @ (self.x * ease[..., None])
+        system = _weighted_gram(self.x.mT, ease)
         diagonals(system)[:] += 1 / stiffness[:, :rows]
         solve = definite_solver(system)
 
@@ -105,6 +105,14 @@ class RowPrograms(Programs):
             return dv, np.hstack([da, stiffness[:, rows:] * (misfit[:, rows:] - self.lasso * dv)])
 
         return moves
+
+
+def _weighted_gram(x: Floats, weights: Floats) -> Floats:
+    """X diag(weights) X'. A matrix times its own transpose takes half the work, but a slower call."""
+    if x.shape[1] < 40:
+        return (x * weights[:, None]) @ x.mT
+    rooted = x * np.sqrt(weights)[:, None]
+    return rooted @ rooted.mT
 
 
 def untangling(z: Floats, free: int) -> Floats:
@@ -180,6 +188,10 @@ class Batch:
         """About the constant model's, were there no outliers. One row a problem."""
         low, high, softness = self.boxes.T[..., None]
         return self.y.shape[1] * np.minimum(high, -low) / (1 + softness)
+
+    def allowance(self) -> Floats:
+        """How much of the objective an exact zero is worth."""
+        return 1e-9 * self.typical_objective()
 
     def objectives(self, weights: Floats) -> tuple[Floats, Floats]:
         """The objective at weights of shape (..., problems, strengths, columns), and how much could be rounding."""

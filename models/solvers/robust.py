@@ -17,6 +17,7 @@ from models.solvers.huber import huber_weights
 from models.solvers.interior_point import interior_point
 from models.solvers.programs import Batch, untangling
 from models.solvers.simplex import unique_vertex
+from models.solvers.traces import without_traces
 from models.solvers.uniqueness import Box, is_unique
 
 __all__ = ["Box", "is_unique", "robust_weights"]
@@ -173,7 +174,7 @@ def _solve_batch(batch: Batch) -> Floats:
         if doubted.any():
             with np.errstate(all="ignore" if by_rows else None):
                 attempt(by_rows, strictness)
-    return weights
+    return without_traces(batch, weights) if batch.lasso.any() else weights
 
 
 def _attempt(batch: Batch, change: Floats | None, strictness: float) -> tuple[Floats, Flags]:
@@ -195,7 +196,7 @@ def _attempt(batch: Batch, change: Floats | None, strictness: float) -> tuple[Fl
         faint = sparse & (np.abs(near) * reach < 1e-11)
     candidates = np.stack([np.where(zero, 0, exact), np.where(zero, 0, near), np.where(faint, 0, near)])
     values, rounding = batch.objectives(candidates)
-    allowed = 1e-9 * batch.typical_objective()
+    allowed = batch.allowance()
     good = values <= values[-1] + rounding[-1] + allowed
     weights = np.where(good[0, ..., None], candidates[0], np.where(good[1, ..., None], *candidates[1:]))
     converged = found.gap.reshape(shape[:2]) <= 3 * allowed + rounding[-1]
