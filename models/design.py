@@ -1,5 +1,6 @@
 """From features to the columns that a solver works on, and from its answer back to weights."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from models.errors import Refusal
 from models.features import Features, Twin
 from models.part import LARGEST
 from models.penalties import Curvature, Shrinkage
+from models.progress import checkpoint
 from models.recipe import Recipe, Scaling
 from models.solvers.ridge import Decomposition, decomposed, thin_svd
 from models.solvers.smoother import penalty_modes
@@ -53,9 +55,9 @@ class Design:
     def spectrum(self) -> tuple[Floats, Floats]:
         """Orthonormal directions, and their powers: ridge keeps the share power / (power + λ) of y along each."""
         left, strengths, _ = self.decomposition
-        used = np.flatnonzero(strengths)[: len(self.z) - self.free]
-        directions = np.vstack([self.z[:, : self.free].T / np.sqrt(len(self.z)), left.T[used]]).T
-        return directions, np.append(np.full(self.free, np.inf), strengths[used] ** 2)
+        used = strengths.nonzero()[0][: len(self.z) - self.free]
+        directions = np.concatenate([self.z[:, : self.free].T / math.sqrt(len(self.z)), left.T[used]]).T
+        return directions, np.concatenate([[np.inf] * self.free, strengths[used] ** 2])
 
     def z_at(self, x: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -108,7 +110,9 @@ def standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
 
 def _standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """The same, and the drift."""
+    checkpoint()
     values = np.asfortranarray(values)  # sums down a column are several times quicker, and more accurate
+    checkpoint()
     largest = np.maximum(values.max(axis=0), -values.min(axis=0))
     if not np.isfinite(largest).all():
         raise Refusal("Some terms overflow on these inputs. Map x to [−1, 1], or use lower powers.")
@@ -118,9 +122,9 @@ def _standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     drift = z.sum(axis=0) / len(z)  # left in, the centre's own rounding would pass for a second constant
     z -= drift
     z /= unit
-    spread = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
+    spread = np.sqrt(np.vecdot(z.T, z.T) / len(z))
     varies = (spread > 16 * EPSILON) & (largest > 1 / LARGEST)
-    z *= np.where(varies, 1 / np.where(varies, spread, 1), 0)
+    z *= varies / np.where(varies, spread, 1)
     return z, centre, np.where(varies, spread * unit, 1.0), drift
 
 
@@ -148,7 +152,8 @@ def _curved(features: Features, x: Floats) -> Design:
     # A column that is flat on the points can still straighten the curve between them.
     modes, lines = penalty_modes(z, roughness_root(features, twin, x) / spread)
     transform, origin = modes / spread[:, None], np.zeros(len(features))
-    return Design(features, twin, centre, transform, origin, _with_constant(z @ modes), 0.0, 1 + lines, drift)
+    checkpoint()
+    return Design(features, twin, centre, transform, origin, _with_constant((modes.T @ z.T).T), 0.0, 1 + lines, drift)
 
 
 def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
@@ -183,7 +188,9 @@ def _strong_directions(z: Floats, offsets: Floats) -> tuple[Floats, Floats, Floa
 
     A column that lay `offsets` of its spread from zero, as timestamps do, has that many times the round-off.
     """
+    checkpoint()
     left, strengths, right = thin_svd(z)
+    checkpoint()
     root = np.sqrt(len(z))
     noise = EPSILON * root * (np.abs(right) @ (np.abs(offsets) * z.any(axis=0)))
     kept = np.flatnonzero(strengths > np.maximum(noise, RANK_TOLERANCE * strengths.max(initial=0)))[: len(z) - 1]
@@ -191,6 +198,6 @@ def _strong_directions(z: Floats, offsets: Floats) -> tuple[Floats, Floats, Floa
 
 
 def _with_constant(z: Floats) -> Floats:
-    full = np.ones((len(z), 1 + z.shape[1]), order="F")
-    full[:, 1:] = z
+    full = np.empty((len(z), 1 + z.shape[1]), order="F")
+    full[:, 0], full[:, 1:] = 1, z
     return full

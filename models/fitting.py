@@ -1,7 +1,7 @@
 """fit(recipe, rows): place the basis, run the search, and solve for the weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -123,7 +123,7 @@ def solve(recipe: Recipe, design: Design, y: Floats, lams: Floats | None = None)
 def solve_all(recipe: Recipe, cases: Sequence[tuple[Design, Floats]], lams: Floats | None = None) -> list[Floats]:
     """`solve` for several designs and their targets, which is quicker than one at a time."""
     if lams is None and sets_its_own_lam(recipe):
-        return [solve(settled(recipe, design, y), design, y) for design, y in cases]
+        return _at_own_lams(recipe, cases)
     l1, l2 = _strengths(recipe, lams)
     if not isinstance(recipe.loss, Squared):
         return _robust_coefficients(recipe.loss.box, cases, l1, l2)
@@ -138,6 +138,19 @@ def solve_all(recipe: Recipe, cases: Sequence[tuple[Design, Floats]], lams: Floa
         np.concatenate([head[None].repeat(len(l1), axis=0), tail[:, : z.shape[1]]], axis=1)
         for head, tail, (z, _) in zip(unpenalised, shrunk, problems, strict=True)
     ]
+
+
+def _at_own_lams(recipe: Recipe, cases: Sequence[tuple[Design, Floats]]) -> list[Floats]:
+    recipes = [settled(recipe, design, y) for design, y in cases]
+    if isinstance(recipe.loss, Squared):
+        return [solve(own, *case) for own, case in zip(recipes, cases, strict=True)]
+    # Dividing the penalised columns by √λ turns every λ into 1, so that the programs can share a batch.
+    units = [
+        np.where(np.arange(design.z.shape[1]) < design.free, 1.0, own.value_at("penalty.lam") ** -0.5)
+        for own, (design, _) in zip(recipes, cases, strict=True)
+    ]
+    scaled = [(replace(design, z=design.z * unit), y) for unit, (design, y) in zip(units, cases, strict=True)]
+    return [found * unit for found, unit in zip(solve_all(recipe, scaled, np.ones(1)), units, strict=True)]
 
 
 def penalised_problem(design: Design, y: Floats) -> tuple[Floats, Problem]:

@@ -8,20 +8,25 @@ import numpy as np
 
 from models.arrays import Floats
 from models.bases.base import MAX_FEATURES, Span
+from models.bases.polynomial import Polynomial
 from models.design import MAX_CELLS, Design, design_for
 from models.errors import Refusal
 from models.fitting import Fit, fit, stages
 from models.losses import Quantile, Squared
-from models.penalties import Ridge, Shrinkage
+from models.penalties import Curvature, ElasticNet, Ridge, Shrinkage
 from models.recipe import Recipe
 from models.rows import Partition, Rows
 from models.smoothing import sets_its_own_lam
 
 KnobName = Literal["size", "lam", "width", "points"]
 
-MOST_SIZES = 30
-LAMS = 41
-DEAR_LAMS = 11  # where each one repeats a search
+# How many values a sweep takes: fewer where each costs more, so that the panels keep up with the hand.
+SHARED_SIZES = 30  # one design serves them all
+PLACED_SIZES = 12  # each has its own design or program
+CURVED_SIZES = 6  # and its own modes of roughness; the penalty leaves the size little to decide
+LAMS = 41  # one factorisation or path serves them all
+SOLVED_LAMS = 21  # each is solved by iteration
+DEAR_LAMS = 11  # each repeats a search
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +54,7 @@ def size_path(recipe: Recipe) -> str | None:
 
 def knob_names(recipe: Recipe) -> list[KnobName]:
     has: dict[KnobName, object] = {"size": size_path(recipe), "width": hasattr(recipe.basis, "width")}
-    return [name for name, present in (has | {"lam": True, "points": True}).items() if present]
+    return [*(name for name, present in has.items() if present), "lam", "points"]
 
 
 def with_penalty(recipe: Recipe) -> Recipe:
@@ -61,11 +66,12 @@ def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:
     """For "lam", the recipe must have a penalty."""
     if name == "points":
         pool = len(data.train) + len(data.spare)
-        return Knob(name, "", "Training points", _whole_steps(min(2, pool), pool), len(data.train), pool > 60)
+        steps = _whole_steps(min(2, pool), pool, SHARED_SIZES)
+        return Knob(name, "", "Training points", steps, len(data.train), pool > 60)
     if name == "lam":
         low, high = lam_range(recipe, data.train)
         current = (fit(recipe, data.train).recipe if sets_its_own_lam(recipe) else recipe).value_at("penalty.lam")
-        count = DEAR_LAMS if recipe.search.follows_penalty else LAMS
+        count = _lam_count(recipe)
         return Knob(name, "penalty.lam", "λ", np.geomspace(min(low, current), max(high, current), count), current, True)
     path = "basis.width" if name == "width" else size_path(recipe)
     assert path is not None
@@ -73,13 +79,12 @@ def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:
     part, current = recipe.value_at(owner), recipe.value_at(path)
     hints, label = part.hints(field), type(part).model_fields[field].title
     if name == "width":
-        return Knob(
-            name, path, label, np.union1d(np.geomspace(hints["low"], hints["high"], 21), current), current, True
-        )
+        widths = np.geomspace(hints["low"], hints["high"], _size_count(recipe))
+        return Knob(name, path, label, np.union1d(widths, current), current, True)
     if owner == "search":
         return Knob(name, path, label, np.union1d(recipe.search.sizes(recipe, data.train), current), current, False)
     top = max(current, _largest_useful(recipe, path, hints["low"], hints["high"], hints["log"], data.train))
-    values = np.union1d(_whole_steps(hints["low"], top), current)
+    values = np.union1d(_whole_steps(hints["low"], top, _size_count(recipe)), current)
     if hints["log"] and hints["low"] <= len(data.train) - 1 <= top:
         values = np.union1d(values, len(data.train) - 1)  # the interpolation point, where test error peaks
     return Knob(name, path, label, values, current, hints["log"] and hints["low"] > 0)
@@ -119,10 +124,25 @@ def _decades(low: float, high: float) -> tuple[float, float]:
     return float(f"1e{math.floor(first)}"), float(f"1e{math.floor(last) + 1}")
 
 
-def _whole_steps(low: int, high: int) -> Floats:
-    if high - low < MOST_SIZES:
+def _lam_count(recipe: Recipe) -> int:
+    if recipe.search.follows_penalty:
+        return DEAR_LAMS
+    return LAMS if isinstance(recipe.loss, Squared) and not isinstance(recipe.penalty, ElasticNet) else SOLVED_LAMS
+
+
+def _size_count(recipe: Recipe) -> int:
+    """Widths cost what sizes do."""
+    if isinstance(recipe.penalty, Curvature):
+        return CURVED_SIZES
+    shared = recipe.basis.nested and isinstance(recipe.loss, Squared) and isinstance(recipe.penalty, Ridge)
+    return SHARED_SIZES if shared or isinstance(recipe.basis, Polynomial) else PLACED_SIZES
+
+
+def _whole_steps(low: int, high: int, count: int) -> Floats:
+    """Single steps at first, where each one shows, and then growing ones."""
+    if high - low < count:
         return np.arange(low, high + 1.0)
-    return np.unique((np.geomspace(4, high - low + 4, MOST_SIZES) + low - 4).round())
+    return np.unique((np.geomspace(4, high - low + 4, count) + low - 4).round())
 
 
 def _largest_useful(recipe: Recipe, path: str, low: int, high: int, log: bool, rows: Rows) -> int:
@@ -136,7 +156,9 @@ def _largest_useful(recipe: Recipe, path: str, low: int, high: int, log: bool, r
             return math.inf
 
     sample = rows[:: 1 + len(rows) // 500]
-    most = min(MAX_FEATURES, MAX_CELLS // len(rows), 30 * len(rows) if log else max(12, 1.5 * len(rows)))
+    past = 1.0 if isinstance(recipe.penalty, Curvature) else 30 if log else 1.5  # a smoother has no second descent
+    cells = MAX_CELLS // 5 if log else MAX_CELLS  # on so many rows, hundreds of units still would not interpolate
+    most = min(MAX_FEATURES, cells // len(rows), max(12, past * len(rows)))
     if terms(high) <= most:
         return high
     while high - low > 1:

@@ -1,6 +1,7 @@
 """One recipe refitted along a knob: this gives the error curves, and for λ the coefficient paths."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,13 +11,14 @@ from models.analysis.folds import held_out, pooled
 from models.analysis.inference import Inference, has_leave_one_out
 from models.analysis.knobs import Knob
 from models.analysis.refits import Job, along_lams, refitted
-from models.analysis.trials import Outcome, Trial
+from models.analysis.trials import Outcome, Shrunk, Trial
 from models.arrays import Floats
 from models.bases.polynomial import Polynomial
 from models.data.split import first_points
 from models.design import check_size, design_for
 from models.errors import Refusal
-from models.fitting import Fit, fit, labels_of
+from models.features import Features, labels_of
+from models.fitting import Fit, fit
 from models.losses import Loss, Squared
 from models.penalties import Curvature, ElasticNet, Lasso, NoPenalty, Ridge, Shrinkage
 from models.progress import each
@@ -32,7 +34,14 @@ class Path:
 
     lams: Floats
     weights: Floats  # (lams, features), as the penalty sees them: scaled, and less their target
-    labels: list[str]
+    features: Features | None  # None where the weights fall on modes of roughness
+    names: tuple[str, ...]  # of the inputs
+
+    @cached_property
+    def labels(self) -> list[str]:
+        if self.features is None:
+            return [f"mode {index + 1}" for index in range(self.weights.shape[1])]
+        return labels_of(self.features, self.names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +82,9 @@ def _gcv(recipe: Recipe, rows: Rows, lams: Floats) -> Floats | None:
     return np.sqrt(smoother_of(design_for(recipe, recipe.basis.place(rows), rows.x), rows.y).gcv(lams))
 
 
-def _path(recipe: Recipe, lams: Floats, weights: Floats, labels: list[str]) -> Path:
-    if isinstance(recipe.penalty, Curvature):  # it sees mixtures of the features, from the smoothest up
-        labels = [f"mode {index + 1}" for index in range(weights.shape[1])]
-    return Path(lams, weights, labels)
+def _path(recipe: Recipe, shrunk: Shrunk, rows: Rows) -> Path:
+    curved = isinstance(recipe.penalty, Curvature)  # it sees mixtures of the features, from the smoothest up
+    return Path(shrunk.lams, shrunk.weights, None if curved else shrunk.features, rows.names)
 
 
 def _along_lams(recipe: Recipe, lams: Floats, trials: list[Trial], loo: bool) -> tuple[list[Outcome], Path]:
@@ -88,7 +96,7 @@ def _along_lams(recipe: Recipe, lams: Floats, trials: list[Trial], loo: bool) ->
         outcomes, shrunk = from_factors(recipe, trials, lams)
     else:
         outcomes, shrunk = along_lams(recipe, trials, lams, loo)
-    return outcomes, _path(recipe, shrunk.lams, shrunk.weights, labels_of(shrunk.features, rows.names))
+    return outcomes, _path(recipe, shrunk, rows)
 
 
 def _nested(recipe: Recipe, knob: Knob, trials: list[Trial], loo: bool) -> list[Outcome] | None:
@@ -143,7 +151,7 @@ def plain_sweep(recipe: Recipe, knob: Knob, data: Partition, folds: int = 5, loo
     """The definition that every faster way must match: refit for each value, and again in each fold."""
     loss = recipe.loss
     shrunk: list[Floats] = []
-    labels: list[str] = []
+    features: list[Features] = []
 
     def scores(value: float) -> list[float]:
         model = knob.set(recipe, value)
@@ -158,7 +166,7 @@ def plain_sweep(recipe: Recipe, knob: Knob, data: Partition, folds: int = 5, loo
             return [np.nan] * 7
         if knob.name == "lam":
             shrunk.append(best.coefficients[best.design.free :])
-            labels[:] = best.labels
+            features[:] = [best.features]
         left_out = Inference(best).leave_one_out if loo else None
         cv = pooled(loss, np.array(means), np.array([held.sum() for held in masks])) if masks else (np.nan, np.nan)
         plain = [best.total_loss / len(rows), mean_loss(loss, best, data.test), mean_loss(loss, best, data.validation)]
@@ -166,7 +174,7 @@ def plain_sweep(recipe: Recipe, knob: Knob, data: Partition, folds: int = 5, loo
         return [*loss.score(np.array(plain)), *cv, alone, len(best.features) + 1]  # type: ignore[list-item]
 
     train, test, validation, cv, cv_error, alone, counts = np.array(each(list(knob.values), scores, "Refitting")).T
-    path = _path(recipe, knob.values, stacked(shrunk), labels) if knob.name == "lam" else None
+    path = _path(recipe, Shrunk(features[0], knob.values, stacked(shrunk)), data.train) if shrunk else None
     return Sweep(knob, train, test, validation, cv, cv_error, alone, counts, path)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -31,7 +32,7 @@ class Trial:
     def train(self) -> Rows:
         return self.data.train if self.held is None else self.data.train[(~self.held).nonzero()[0]]
 
-    @property
+    @cached_property
     def scored(self) -> list[Rows]:
         if self.held is None:
             return [self.data.test, self.data.validation]

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -75,11 +76,16 @@ class Positioned(Basis):
         """Sorted, distinct positions; with `ends`, the outer two lie on the outermost points."""
         if alone and self.positions is not None:
             return np.unique(np.array(self.positions, float))
-        shares = np.linspace(0, 1, self.count) if ends and self.count > 1 else np.linspace(0, 1, self.count + 2)[1:-1]
+        shares = _even_shares(self.count, ends)
         if self.spacing == "quantiles":
             return np.unique(np.quantile(values, shares))
         span = Span.of(values)
         return np.unique(span.low + shares * span.length)
+
+
+@cache
+def _even_shares(count: int, ends: bool) -> Floats:
+    return np.linspace(0, 1, count) if ends and count > 1 else np.linspace(0, 1, count + 2)[1:-1]
 
 
 def count_parameter(default: int, label: str, about: str, low: int = 1) -> Any:

@@ -61,8 +61,11 @@ class Bumps(Features):
 
     def __call__(self, x: Floats) -> Floats:
         origin = self.centres[:1].sum(axis=0)  # subtracting before dividing keeps the digits of timestamps
-        squared = cdist((x - origin) / self.ranges, (self.centres - origin) / self.ranges, "sqeuclidean")
-        return np.exp(squared / (-2 * self.widths**2))
+        points, centres = (x - origin) / self.ranges, (self.centres - origin) / self.ranges
+        # Built a feature at a time and in place, which is the layout that the solvers want.
+        squared = np.square(centres - points.T) if x.shape[1] == 1 else cdist(centres, points, "sqeuclidean")
+        squared /= -2 * self.widths[:, None] ** 2
+        return np.exp(squared, out=squared).T
 
     def __len__(self) -> int:
         return len(self.centres)

@@ -52,7 +52,10 @@ class Units(Features):
         return (x - [span.centre for span in self.spans]) / [span.half for span in self.spans]
 
     def __call__(self, x: Floats) -> Floats:
-        return (np.tanh if self.squash == "tanh" else expit)(self.u(x) @ self.weights + self.biases)
+        u = self.u(x).T
+        sums = self.weights.T * u if len(u) == 1 else self.weights.T @ u
+        sums += self.biases[:, None]
+        return (np.tanh if self.squash == "tanh" else expit)(sums, out=sums).T
 
     def __len__(self) -> int:
         return len(self.biases)

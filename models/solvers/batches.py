@@ -8,6 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from models.arrays import EPSILON, Flags, Floats
+from models.progress import checkpoint
 
 Problem = tuple[Floats, Floats]
 Item = TypeVar("Item")
@@ -80,9 +81,11 @@ def triangular_factor(matrix: Floats) -> Floats:
     rows, columns = matrix.shape
     block = max(4 * columns, 32_000 // max(columns, 1))
     if rows > 2 * block:
-        return triangular_factor(
-            np.vstack([triangular_factor(matrix[at : at + block]) for at in range(0, rows, block)])
-        )
+        factors = []
+        for at in range(0, rows, block):
+            checkpoint()
+            factors.append(triangular_factor(matrix[at : at + block]))
+        return triangular_factor(np.vstack(factors))
     if matrix.size == 0:
         return matrix[:columns]
     return lapack.dgeqrf(matrix, lwork=64 * columns)[0][:columns] * _upper(columns)[:rows]

@@ -34,15 +34,17 @@ class BSplines:
         every = np.eye(len(knots) + 2)
         left, right = _spline(knots, every, 3)(knots[[0, -1]], nu=2)
         # The outermost B-splines are added to their neighbours in just the amounts that cancel the curvature.
-        mixed = every - np.outer(every[0], left / left[0]) - np.outer(every[-1], right / right[-1])
-        return cls(_spline(knots, mixed[:, 2:-1], 3), knots, True)
+        every[0] -= left / left[0]
+        every[-1] -= right / right[-1]
+        return cls(_spline(knots, every[:, 2:-1], 3), knots, True)
 
     def __call__(self, u: Floats) -> Floats:
         if not self.straight_outside:
             return self.spline(u)
         inside = np.clip(u, self.edges[0], self.edges[-1])
         values, outside = self.spline(inside), inside != u
-        values[outside] += (u - inside)[outside, None] * self.spline(inside[outside], nu=1)
+        if outside.any():
+            values[outside] += (u - inside)[outside, None] * self.spline(inside[outside], nu=1)
         return values
 
     def bends(self, u: Floats) -> Floats:
@@ -57,7 +59,8 @@ class BSplines:
     def jumps(self) -> Floats:
         """Row j holds each function's coefficient on (u - knot_j)+^degree."""
         leading = self.spline(self.edges[:-1], nu=self.spline.k) / math.factorial(self.spline.k)
-        return np.diff(leading, axis=0, prepend=0, append=0) if self.straight_outside else np.diff(leading, axis=0)
+        inner = leading[1:] - leading[:-1]
+        return np.concatenate([leading[:1], inner, -leading[-1:]]) if self.straight_outside else inner
 
 
 def _spline(edges: Floats, coefficients: Floats, degree: int) -> BSpline:

@@ -30,7 +30,7 @@ def thin_svd(z: Floats) -> Decomposition:
 
 def decomposed(z: Floats) -> Decomposition:
     """The thin SVD, with singular values that are only round-off set to zero."""
-    sizes = np.sqrt(np.einsum("ij,ij->j", z, z))
+    sizes = np.sqrt(np.vecdot(z.T, z.T))
     if len(z) >= len(sizes) > 0 and sizes.all() and _is_orthonormal(z, sizes):
         order = np.argsort(-sizes)
         return (z / sizes)[:, order], sizes[order], np.eye(len(sizes))[order]
@@ -42,6 +42,8 @@ def decomposed(z: Floats) -> Decomposition:
 
 def _is_orthonormal(columns: Floats, sizes: Floats) -> bool:
     """Tried on one irregular vector. Whitened features and curvature's modes pass, and need no SVD."""
+    if len(sizes) > 1 and abs(columns[:, 0] @ columns[:, 1]) > 1e-3 * sizes[0] * sizes[1]:
+        return False
     probe = 1.5 + np.cos(np.arange(columns.shape[1]) ** 2)
     return bool(np.abs(columns @ (probe / sizes) @ columns / sizes - probe).max() < ORTHOGONAL)
 
@@ -84,16 +86,17 @@ def loo_by_blocks(directions: Floats, left_out: Floats, y: Floats) -> Iterator[F
     outside, room = y - directions @ along, 1 - np.einsum("ij,ij->i", directions, directions)
     if len(y) == len(along):
         outside[:] = room[:] = 0
-    elif len(tight := np.flatnonzero(room < LEAST_ROOM)):
+    elif len(tight := (room < LEAST_ROOM).nonzero()[0]):
         away = -directions[tight] @ directions.T
         away[np.arange(len(tight)), tight] += 1
         away -= (away @ directions) @ directions.T
         sizes = np.vecdot(away, away)
         room[tight], outside[tight] = np.where(sizes > 1e-26, [sizes, away @ y], 0)
-    shares = np.column_stack([left_out, np.ones(len(left_out))])
-    kept = shares * np.append(along, 1)
+    shares = np.ones((len(left_out), len(along) + 1))
+    shares[:, :-1] = left_out
+    kept = shares * np.concatenate([along, [1]])
     for block in blocks(len(y), len(left_out)):
-        terms = np.vstack([directions[block].T, outside[block]])
+        terms = np.concatenate([directions[block].T, outside[None, block]])
         residuals = kept @ terms
         terms *= terms
         terms[-1] = room[block]

@@ -1,16 +1,18 @@
 """Least squares with a quadratic penalty λ|Pw|²: one joint diagonalisation, after which any λ is cheap."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy import linalg
+from scipy.linalg import lapack
 from scipy.optimize import brentq
 
 from models.arrays import EPSILON, Floats
 from models.progress import checkpoint
+from models.solvers.batches import triangular_factor
 from models.solvers.ridge import ORTHOGONAL, loo_residuals
-from models.solvers.stepwise import triangle_of
 
 ROUND_OFF = 1e-10
 STRAIGHT = 1e-9  # a mode with less than this share of its length in the penalty is the straight line
@@ -23,10 +25,11 @@ def penalty_modes(z: Floats, root: Floats) -> tuple[Floats, int]:
 
     `z` is centred. The columns of zT are the Demmler–Reinsch basis, smoothest first. A free one has mean square 1.
     """
-    heights, bends = np.linalg.norm(z, axis=0), np.linalg.norm(root, axis=0)
+    heights, bends = _lengths(z), _lengths(root)
     both = (heights > 0) & (bends > 0)
     # Weighing the two alike at a middling roughness keeps the most digits at both ends.
-    balance = np.median(heights[both] / bends[both]) * np.sqrt(both.sum()) if both.any() else 1.0
+    ratios = np.sort(heights[both] / bends[both])
+    balance = ratios[len(ratios) // 2] * math.sqrt(len(ratios)) if len(ratios) else 1.0
     lengths = np.hypot(heights, balance * bends)
     lengths[lengths == 0] = 1.0
     z, root = z / lengths, root * (balance / lengths)
@@ -34,17 +37,23 @@ def penalty_modes(z: Floats, root: Floats) -> tuple[Floats, int]:
     modes, roughness = _by_eigenvalues(z, root) or _by_factorisation(z, root)
 
     checkpoint(0.9, "Smoothing")
-    values = z @ modes
-    _untangle(modes[:, ::-1], values[:, ::-1])
-    seen = np.linalg.norm(values, axis=0) > ROUND_OFF
-    modes, roughness, values = modes[:, seen], roughness[seen], values[:, seen]
+    modes = np.asfortranarray(modes[:, ::-1])  # roughest first, in a layout that BLAS takes as it is
+    values = (modes.T @ z.T).T
+    checkpoint(0.9, "Smoothing")
+    _untangle(modes, values)
+    seen = np.flatnonzero(_lengths(values) > ROUND_OFF)[::-1]
+    modes, roughness = modes[:, seen], roughness[::-1][seen]
     free = int(roughness.min(initial=1) < STRAIGHT)
     units = balance / np.maximum(roughness, EPSILON)
     if free:
-        line = values[:, 0]
-        modes[:, 1:] -= np.outer(modes[:, 0], line @ values[:, 1:] / (line @ line))
+        line = values[:, seen[0]]
+        modes[:, 1:] -= np.outer((line @ values)[seen[1:]] / (line @ line), modes[:, 0]).T
         units[0] = np.sqrt(len(z) / (line @ line))
     return modes * units / lengths[:, None], free
+
+
+def _lengths(columns: Floats) -> Floats:
+    return np.sqrt(np.einsum("ij,ij->j", columns, columns))
 
 
 def _untangle(modes: Floats, images: Floats) -> None:
@@ -56,7 +65,9 @@ def _untangle(modes: Floats, images: Floats) -> None:
     overlaps = images[:, count:].T @ images[:, :count] / squares[count:, None].clip(min=FAINT**2)
     for each in (modes, images):
         each[:, :count] -= each[:, count:] @ overlaps
-    turn = np.linalg.svd(triangle_of(images[:, :count]))[2][::-1].T
+    if count == 1:
+        return
+    turn = np.linalg.svd(triangular_factor(images[:, :count]))[2][::-1].T
     for each in (modes, images):
         each[:, :count] = each[:, :count] @ turn
 
@@ -64,13 +75,15 @@ def _untangle(modes: Floats, images: Floats) -> None:
 def _by_eigenvalues(z: Floats, root: Floats) -> tuple[Floats, Floats] | None:
     """The quick way. It squares the condition number, so its answer is checked, and None if it fails."""
     penalty = root.T @ root
-    try:
-        modes = linalg.eigh(penalty, z.T @ z + penalty, check_finite=False)[1]
-    except linalg.LinAlgError:
+    if not len(penalty):
         return None
-    bent = root @ modes
+    _, modes, failed = lapack.dsygvd(penalty.T, (z.T @ z + penalty).T, overwrite_a=1, overwrite_b=1)
+    if failed:
+        return None
+    checkpoint(0.5, "Smoothing")
+    bent = (modes.T @ root.T).T
     _untangle(modes, bent)
-    roughness = np.linalg.norm(bent, axis=0)
+    roughness = _lengths(bent)
     curved = slice(int(roughness.min(initial=1) < STRAIGHT), None)
     bent = bent[:, curved] / np.maximum(roughness[curved], EPSILON)
     probe = np.cos(np.arange(bent.shape[1]))
@@ -80,7 +93,8 @@ def _by_eigenvalues(z: Floats, root: Floats) -> tuple[Floats, Floats] | None:
 
 def _by_factorisation(z: Floats, root: Floats) -> tuple[Floats, Floats]:
     checkpoint(0.0, "Smoothing")
-    data = np.linalg.qr(z, mode="r")
+    data, root = triangular_factor(z), triangular_factor(root)
+    checkpoint(0.2, "Smoothing")
     left, strengths, right = np.linalg.svd(np.vstack([data, root]), full_matrices=False)
     strong = strengths > ROUND_OFF
     checkpoint(0.5, "Smoothing")
@@ -101,18 +115,21 @@ class Smoother:
     def left_out(self, lams: Floats) -> Floats:
         return lams[:, None] / (self.powers + lams[:, None])
 
-    def df(self, lams: Floats) -> Floats:
-        return len(self.powers) - self.left_out(lams).sum(axis=1)
-
     def residuals(self, lam: float) -> Floats:
         return self.y - self.directions @ (self.y @ self.directions * (1 - lam / (self.powers + lam)))
 
     def gcv(self, lams: Floats) -> Floats:
         """(RSS / N) / (1 - df / N)², from sums in which nothing cancels."""
-        along, left_out, spare = self.y @ self.directions, self.left_out(lams), len(self.y) - len(self.powers)
-        outside = np.square(self.y - self.directions @ along).sum() if spare else 0.0
+        (inside, outside), left_out, spare = self._squares, self.left_out(lams), len(self.y) - len(self.powers)
         with np.errstate(all="ignore"):
-            return len(self.y) * (outside + left_out**2 @ along**2) / (spare + left_out.sum(axis=1)) ** 2
+            return len(self.y) * (outside + left_out**2 @ inside) / (spare + left_out.sum(axis=1)) ** 2
+
+    @cached_property
+    def _squares(self) -> tuple[Floats, float]:
+        """Of y along each direction, and outside them all."""
+        along = self.y @ self.directions
+        rest = self.y - self.directions @ along
+        return along**2, float(rest @ rest) if len(self.y) > len(self.powers) else 0.0
 
     def leave_one_out(self, lams: Floats) -> Floats:
         """The mean squared error, over the points that the others can predict."""
@@ -126,7 +143,7 @@ class Smoother:
             return 1.0
 
         def excess(log_lam: float) -> float:
-            return float(self.df(np.exp([log_lam]))[0] - df)
+            return float(finite @ (1 / (finite + math.exp(log_lam)))) + len(self.powers) - len(finite) - df
 
         low, high = np.log(finite.min()) - np.log(LIMIT), np.log(finite.max()) + np.log(LIMIT)
         return float(np.exp(low if excess(low) <= 0 else high if excess(high) >= 0 else brentq(excess, low, high)))
@@ -141,10 +158,10 @@ class Smoother:
             return 1.0
         most = max(min(1 + len(self.y) / 2, len(self.powers) - 0.01), free + 0.01)
         low, high = np.log([self.lam_for_df(most), 1e3 * self.powers[free:].max()])
-        tie = (64 * EPSILON) ** 2 * np.mean(self.y**2)
+        tie = (64 * EPSILON) ** 2 * (self.y @ self.y) / len(self.y)
         for count in (60, 21, 21):
             checkpoint(0.0, "Choosing λ")
-            logs = np.linspace(low, high, count)
+            logs = low + np.arange(count) * ((high - low) / (count - 1))
             scores = score(np.exp(logs))
             best = np.flatnonzero(scores <= scores.min() + tie)[-1]  # among equals, the smoothest
             low, high = logs[max(best - 1, 0)], logs[min(best + 1, count - 1)]
