@@ -6,9 +6,9 @@ const LONG_PRESS_MS = 600;
 const SLOP = { mouse: 2, pen: 4, touch: 8 }; // pixels that a press may wander before it is a drag
 
 /** `start` and `move` get pointer events; `longPress` runs if a finger stays put. Returns a way to undo it all. */
-export function follow(press, { hold, start, move, longPress }) {
+export function follow(press, { hold, inPanel, start, move, longPress }) {
   const listening = new AbortController();
-  const gesture = store.beginGesture({ hold });
+  const gesture = store.beginGesture({ hold, inPanel });
   let moved = false;
 
   function finish(revert) {

@@ -49,7 +49,7 @@ function steer(plot, figure, press) {
     const [x, y] = [clamp(area.x(event), ...layout.xaxis.range), clamp(area.y(event), ...layout.yaxis.range)];
     store.editBy(plot, [...handle.edits, [handle.path, valueAt(handle, x, y, layout.xaxis.type === "log")]]);
   };
-  follow(press, { move, start: move });
+  follow(press, { move, start: move, inPanel: true });
 }
 
 function alongAxis({ values }, x, _, log) {

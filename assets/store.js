@@ -9,7 +9,7 @@ let future = [];
 let before = null; // the scene when the current gesture began
 
 export let scene = null;
-export let gesture = null; // {hold, quiet} during a drag or a scrub
+export let gesture = null; // {hold, quiet, inPanel} during a drag or a scrub
 
 export function subscribe(listener) {
   listeners.add(listener);
@@ -69,9 +69,9 @@ function remember(earlier) {
 }
 
 /** Until `endGesture`, all changes are one step. `hold` is a window that keeps the axes still. */
-export function beginGesture({ hold = null, quiet = false } = {}) {
+export function beginGesture({ hold = null, quiet = false, inPanel = false } = {}) {
   if (gesture) endGesture();
-  gesture = { hold, quiet };
+  gesture = { hold, quiet, inPanel };
   before = scene;
   return gesture;
 }

@@ -52,7 +52,7 @@ def _sidebar() -> Component:
 def _stage() -> Component:
     chip = button("Tap adds: train", "Whether a tap adds a training or a test point.", name="role", command="role")
     bar = [
-        html.P(HINT, id="hint", tabIndex=0, **marks(help=GESTURES)),
+        html.P([HINT, html.I(className="bi bi-info-circle ms-1")], id="hint", tabIndex=0, **marks(help=GESTURES)),
         chip,
         html.Div(className="choices"),
         html.Div(id="tools-section"),

@@ -41,7 +41,8 @@ def draw_contours(context: Context, size: Size) -> Panel:
 
 def sheet(look: Look, across: Floats, back: Floats, heights: Floats) -> Json:
     mesh = {"show": True, "color": look.muted, "highlight": False}
-    style = {"colorscale": [[0, look.truth], [1, look.truth]], "showscale": False, "opacity": 0.45}
+    style: Json = {"colorscale": [[0, look.truth], [1, look.truth]], "showscale": False, "opacity": 0.45}
+    style["lighting"] = {"ambient": 1, "diffuse": 0, "specular": 0}  # lit, it turns white when seen face-on
     grid = {"x": numbers(across), "y": numbers(back), "z": numbers(heights)}
     return {"type": "surface", "uid": "fit", "contours": {"x": mesh, "y": mesh}, **grid, **style}
 
