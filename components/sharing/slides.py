@@ -94,8 +94,8 @@ def _boxes(context: Context, subject: str, whole: Box) -> list[tuple[str, Box]]:
     left, top, width, height = whole
     enlarged, panels = context.display.enlarged, context.display.panels
     names = panels if enlarged is None else [panels[enlarged]]
-    split, each = width * (FIT_SHARE if enlarged is None else 0.5), height / len(names)
-    side = [(name, (left + split, top + row * each, width - split, each)) for row, name in enumerate(names)]
+    split, each = width * (FIT_SHARE if enlarged is None else 0.5), (height + GAP) / len(names)
+    side = [(name, (left + split, top + row * each, width - split, each - GAP)) for row, name in enumerate(names)]
     return [(FIT, (left, top, split - MARGIN / 2, height)), *side]
 
 

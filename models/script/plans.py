@@ -107,6 +107,8 @@ def _refitted(fit: Fit, terms: WrittenTerms) -> Plan:
         written += ", B=B"
     solver_name = {"curvature": "smoothed"}.get(recipe.penalty.kind, recipe.penalty.kind)
     solver, z = getattr(methods, solver_name) if penalty else methods.least_squares, (values - centre) @ scale
+    for each in (z, *settings.values()):
+        np.asarray_chkfinite(each)  # given a NaN, LAPACK writes to the process's standard output
     if isinstance(recipe.loss, Squared):
         level, v = y.mean(), solver(z, y - y.mean(), **settings)
         steps.append(f"level, v = y.mean(), {solver.__name__}(Z, y - y.mean(){written})")

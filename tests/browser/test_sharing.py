@@ -85,7 +85,9 @@ def test_a_link_pasted_into_an_open_page_opens_and_a_damaged_one_changes_nothing
         app.settle()
         assert app.scene == DEGREE_NINE
     assert "damaged or cut short" in app.text("#notice")
-    app.page.click("#undo")
+    app.press("Share")
+    app.page.keyboard.press("Control+z")
+    app.page.wait_for_selector("dialog", state="detached")  # its link would be stale
     assert app.scene == Scene()
 
 
@@ -104,7 +106,8 @@ def test_on_plain_http_there_is_a_qr_code_and_copying_degrades(app, url):
     assert app.text(".work-line [role=status]") == "Copied."
     app.page.click(".qr")
     assert app.page.locator(".qr-large img").bounding_box()["height"] > 600
-    app.page.reload()
+    for dialog in (".qr-large", ".share"):
+        app.page.locator(dialog).get_by_role("button", name="Close").click()
     open_export(app, "Figure")
     app.press("Copy", "dialog")
     assert "Save the PNG" in finished(app)

@@ -116,6 +116,23 @@ def test_weights_set_by_hand_are_stated(run):
     assert variables["intercept"] == 0.5
 
 
+def xy_scene(x, y, **recipe):
+    columns = [{"name": name, "values": list(values)} for name, values in (("x", x), ("y", y))]
+    return table_scene(columns, recipe=recipe).edited("data.split.test_share", 0)
+
+
+def test_curvature_over_no_range_keeps_lapack_quiet(capfd):
+    """Long jobs use their standard output for messages."""
+    assert "text" in act("write_script", xy_scene([1, 1, 1], [1, 2, 4], penalty={"kind": "curvature"}))
+    assert capfd.readouterr().out == ""
+
+
+def test_a_script_that_cannot_match_says_so():
+    x = [*np.linspace(0, 1, 12), 1e4]
+    scene = xy_scene(x, np.sin(np.arange(13) ** 2), basis={"kind": "polynomial", "degree": 12})
+    assert "its errors differ" in act("write_script", scene)["note"]
+
+
 def test_a_refit_follows_a_change_to_the_data(tmp_path):
     """The weights are found, not stated: doubling y doubles them."""
     code = act("write_script")["text"]
