@@ -11,7 +11,7 @@ from models.design import Design, design_for
 from models.errors import Refusal
 from models.features import Features, labels_of
 from models.losses import Box, Squared
-from models.penalties import Shrinkage
+from models.penalties import Curvature, Shrinkage
 from models.progress import checkpoint
 from models.recipe import Recipe, obstacles
 from models.rows import Rows
@@ -133,7 +133,7 @@ def solve_all(recipe: Recipe, cases: Sequence[tuple[Design, Floats]], lams: Floa
     if l1.any():
         shrunk = list(lasso_weights(problems, l1, l2))
     else:
-        shrunk = [_ridge(design, problem, l2) for (design, _), problem in zip(cases, problems, strict=True)]
+        shrunk = [_ridge(recipe, design, problem, l2) for (design, _), problem in zip(cases, problems, strict=True)]
     return [
         np.concatenate([head[None].repeat(len(l1), axis=0), tail[:, : z.shape[1]]], axis=1)
         for head, tail, (z, _) in zip(unpenalised, shrunk, problems, strict=True)
@@ -162,8 +162,9 @@ def penalised_problem(design: Design, y: Floats) -> tuple[Floats, Problem]:
     return np.concatenate([[level], slopes]), (design.z[:, design.free :], rest - free @ slopes)
 
 
-def _ridge(design: Design, problem: Problem, lams: Floats) -> Floats:
-    quick = firm_ridge_weights(*problem, lams[0]) if len(lams) == 1 else None
+def _ridge(recipe: Recipe, design: Design, problem: Problem, lams: Floats) -> Floats:
+    orthogonal = isinstance(recipe.penalty, Curvature)  # its modes are their own decomposition
+    quick = None if orthogonal or len(lams) != 1 else firm_ridge_weights(*problem, lams[0])
     return ridge_weights(design.decomposition, problem[1], lams) if quick is None else quick[None]
 
 

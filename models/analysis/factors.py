@@ -41,7 +41,8 @@ def from_factors(recipe: Recipe, trials: Sequence[Trial], lams: Floats) -> tuple
     cells = table(data.train)
     folds = [trial.held.nonzero()[0] for trial in trials if trial.held is not None] or [np.arange(len(cells))]
     sizes = np.array([len(places) for places in folds])
-    held = stacked([triangular_factor(cells.take(places, axis=0)) for places in folds])
+    parts = (cells.take(places, axis=0) for places in folds)
+    held = stacked([part if len(part) <= width + 2 else triangular_factor(part) for part in parts])
     kept = np.arange(len(folds)) != np.arange(-1, len(trials) - 1)[:, None]
     training = stacked([triangular_factor(held[chosen].reshape(-1, width + 2)) for chosen in kept])
     means, centred = training[:, 0, 1:] / training[:, 0, :1], training[:, 1:, 1:]

@@ -16,7 +16,7 @@ from models.recipe import Recipe
 from models.rows import Rows
 from models.smoothing import settled
 from models.solvers import arnoldi
-from models.solvers.ridge import loo_by_blocks, residual_squares
+from models.solvers.ridge import loo_by_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Inference:
         if isinstance(penalty, Shrinkage) and penalty.absolute_share:
             kept = (self.fit.coefficients != 0) | (np.arange(design.z.shape[1]) < design.free)
             design = replace(design, z=design.z[:, kept])
-        directions, left_out = _smoothers(self.fit.recipe, design, None)
+        directions, left_out = smoothers(self.fit.recipe, design, None)
         return directions, left_out[0]
 
     @property
@@ -57,7 +57,7 @@ class Inference:
         recipe, rows = self.fit.recipe, self.fit.rows
         if not has_leave_one_out(recipe, rows):
             return None
-        return np.hstack(list(loo_blocks(recipe, self.fit.design, rows, None)))[0]
+        return np.hstack(list(loo_blocks(recipe, self.fit.design, rows)))[0]
 
     @property
     def no_error_bars(self) -> str | None:
@@ -119,18 +119,12 @@ def has_leave_one_out(recipe: Recipe, rows: Rows) -> bool:
     return _is_linear(recipe) and not recipe.is_adaptive and len(rows) > 1
 
 
-def loo_blocks(recipe: Recipe, design: Design, rows: Rows, lams: Floats | None) -> Iterable[Floats]:
-    """Leave-one-out residuals, a row for each of `lams` (by default the recipe's own), some points at a time."""
+def loo_blocks(recipe: Recipe, design: Design, rows: Rows) -> Iterable[Floats]:
+    """Leave-one-out residuals as one row, some points at a time."""
     if design.twin and design.twin.rank is not None:
         values = np.vstack([design.z[:, 0], design.twin.training.T])
         return [arnoldi.leave_one_out(rows.x[:, 0], rows.y, values, np.array([len(design.features)]))]
-    recipe = settled(recipe, design, rows.y) if lams is None else recipe
-    return loo_by_blocks(*_smoothers(recipe, design, lams), rows.y - design.offset)
-
-
-def ridge_mean_squares(recipe: Recipe, design: Design, rows: Rows, lams: Floats) -> Floats:
-    """The training error along λ without a pass over the rows for each."""
-    return residual_squares(*_smoothers(recipe, design, lams), rows.y - design.offset) / len(rows)
+    return loo_by_blocks(*smoothers(settled(recipe, design, rows.y), design, None), rows.y - design.offset)
 
 
 def _is_linear(recipe: Recipe) -> bool:
@@ -138,7 +132,8 @@ def _is_linear(recipe: Recipe) -> bool:
     return isinstance(recipe.loss, Squared) and not sparse
 
 
-def _smoothers(recipe: Recipe, design: Design, lams: Floats | None) -> tuple[Floats, Floats]:
+def smoothers(recipe: Recipe, design: Design, lams: Floats | None) -> tuple[Floats, Floats]:
+    """Orthonormal directions, and for each λ (by default the recipe's own) the share left out along each."""
     penalty, free = recipe.penalty, design.free
     if not isinstance(penalty, Shrinkage):
         return design.z[:, :free] / np.sqrt(len(design.z)), np.zeros((1, free))

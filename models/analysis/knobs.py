@@ -26,7 +26,8 @@ PLACED_SIZES = 12  # each has its own design or program
 CURVED_SIZES = 6  # and its own modes of roughness; the penalty leaves the size little to decide
 LAMS = 41  # one factorisation or path serves them all
 SOLVED_LAMS = 21  # each is solved by iteration
-DEAR_LAMS = 11  # each repeats a search
+DEAR_LAMS = 11  # each repeats a search, or is a large program
+LARGE = 100_000  # rows x features
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,7 @@ def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:
     if name == "lam":
         low, high = lam_range(recipe, data.train)
         current = (fit(recipe, data.train).recipe if sets_its_own_lam(recipe) else recipe).value_at("penalty.lam")
-        count = _lam_count(recipe)
+        count = _lam_count(recipe, data.train)
         return Knob(name, "penalty.lam", "λ", np.geomspace(min(low, current), max(high, current), count), current, True)
     path = "basis.width" if name == "width" else size_path(recipe)
     assert path is not None
@@ -124,10 +125,12 @@ def _decades(low: float, high: float) -> tuple[float, float]:
     return float(f"1e{math.floor(first)}"), float(f"1e{math.floor(last) + 1}")
 
 
-def _lam_count(recipe: Recipe) -> int:
+def _lam_count(recipe: Recipe, rows: Rows) -> int:
     if recipe.search.follows_penalty:
         return DEAR_LAMS
-    return LAMS if isinstance(recipe.loss, Squared) and not isinstance(recipe.penalty, ElasticNet) else SOLVED_LAMS
+    if isinstance(recipe.loss, Squared):
+        return SOLVED_LAMS if isinstance(recipe.penalty, ElasticNet) else LAMS
+    return DEAR_LAMS if len(rows) * len(stages(recipe, rows)[-1].features) > LARGE else SOLVED_LAMS
 
 
 def _size_count(recipe: Recipe) -> int:
@@ -156,15 +159,22 @@ def _largest_useful(recipe: Recipe, path: str, low: int, high: int, log: bool, r
             return math.inf
 
     sample = rows[:: 1 + len(rows) // 500]
-    past = 1.0 if isinstance(recipe.penalty, Curvature) else 30 if log else 1.5  # a smoother has no second descent
     cells = MAX_CELLS // 5 if log else MAX_CELLS  # on so many rows, hundreds of units still would not interpolate
-    most = min(MAX_FEATURES, cells // len(rows), max(12, past * len(rows)))
+    most = min(MAX_FEATURES, cells // len(rows), max(12, _terms_a_point(recipe, log) * len(rows)))
     if terms(high) <= most:
         return high
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if terms(middle) <= most else (low, middle)
     return low
+
+
+def _terms_a_point(recipe: Recipe, log: bool) -> float:
+    if isinstance(recipe.penalty, Curvature):  # a smoother has no second descent to show
+        return 1
+    if not log:
+        return 1.5
+    return 30 if isinstance(recipe.loss, Squared) else 8  # wide programs are dear
 
 
 def hand_ranges(best: Fit) -> Floats:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.analysis.inference import has_leave_one_out, loo_blocks, ridge_mean_squares
-from models.analysis.trials import Outcome, Shrunk, Trial, mean_losses, summed_loss
+from models.analysis.inference import has_leave_one_out, loo_blocks
+from models.analysis.trials import Outcome, Shrunk, Trial, mean_losses, scored_by, summed_loss
 from models.arrays import Floats
 from models.design import Design, design_for
 from models.errors import Refusal
@@ -43,14 +43,15 @@ def refitted(jobs: Sequence[Job], loo: bool) -> list[Outcome | None]:
     """An outcome for each job, or None where it is refused. The jobs share their loss and penalty."""
     outcomes: dict[Job, Outcome] = {}
     for posed, coefficients in _solved(jobs, None):
-        outcomes[posed.job] = _outcome(posed, coefficients, None, loo)
+        outcomes[posed.job] = _outcome(posed, coefficients, loo)
     return [outcomes.get(job) for job in jobs]
 
 
-def along_lams(recipe: Recipe, trials: Sequence[Trial], lams: Floats, loo: bool) -> tuple[list[Outcome], Shrunk]:
+def along_lams(recipe: Recipe, trials: Sequence[Trial], lams: Floats) -> tuple[list[Outcome], Shrunk]:
+    """For the models that have no leave-one-out formula; the others take `ridge_path`."""
     outcomes = []
     for posed, coefficients in _solved([Job(recipe, trial) for trial in trials], lams):
-        outcomes.append(_outcome(posed, coefficients, lams, loo))
+        outcomes.append(_outcome(posed, coefficients, loo=False))
         if posed.job.trial.held is None:
             shrunk = _shrunk(posed, coefficients, lams)
     return outcomes, shrunk
@@ -90,25 +91,17 @@ def _solved(jobs: Sequence[Job], lams: Floats | None) -> Iterator[tuple[_Posed, 
         done += len(batch)
 
 
-def _outcome(posed: _Posed, coefficients: Floats, lams: Floats | None, loo: bool) -> Outcome:
+def _outcome(posed: _Posed, coefficients: Floats, loo: bool) -> Outcome:
     recipe, design, rows, models = posed.job.recipe, posed.design, posed.rows, len(coefficients)
-
-    def score(held: Rows) -> Floats:
-        return mean_losses(recipe.loss, held.y, models, lambda block: design.predict(coefficients, held.x[block]))
-
-    scored = [score(held) for held in posed.job.trial.scored]
+    scored = scored_by(recipe.loss, posed.job.trial, design, coefficients)
     counts = np.ones(models) + np.array([*posed.job.smaller, len(design.features)])
     if posed.job.trial.held is not None:
         return Outcome(scored, counts)
-    if lams is not None and has_leave_one_out(recipe, rows):
-        train = ridge_mean_squares(recipe, design, rows, lams)
-    else:
-        train = mean_losses(recipe.loss, rows.y - design.offset, models, lambda some: coefficients @ design.z[some].T)
+    train = mean_losses(recipe.loss, rows.y - design.offset, models, lambda some: coefficients @ design.z[some].T)
     if not (loo and has_leave_one_out(recipe, rows)):
         return Outcome(scored, counts, train)
     with np.errstate(over="ignore"):
         totals = [
-            sum(summed_loss(recipe.loss, block) for block in loo_blocks(recipe, each, rows, lams))
-            for each in posed.designs()
+            sum(summed_loss(recipe.loss, block) for block in loo_blocks(recipe, each, rows)) for each in posed.designs()
         ]
     return Outcome(scored, counts, train, np.hstack(totals) / len(rows))

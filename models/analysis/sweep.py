@@ -11,6 +11,7 @@ from models.analysis.folds import held_out, pooled
 from models.analysis.inference import Inference, has_leave_one_out
 from models.analysis.knobs import Knob
 from models.analysis.refits import Job, along_lams, refitted
+from models.analysis.ridge_path import ridge_path
 from models.analysis.trials import Outcome, Shrunk, Trial
 from models.arrays import Floats
 from models.bases.polynomial import Polynomial
@@ -92,10 +93,13 @@ def _along_lams(recipe: Recipe, lams: Floats, trials: list[Trial], loo: bool) ->
     assert isinstance(penalty, Shrinkage)
     squared, simple = isinstance(recipe.loss, Squared), isinstance(penalty, Ridge | Lasso | ElasticNet)
     fixed = simple and recipe.basis.fixed and recipe.scaling != "whitened" and not any(penalty.toward)
-    if squared and fixed and not recipe.is_adaptive and not (loo and has_leave_one_out(recipe, rows)):
+    linear = has_leave_one_out(recipe, rows)
+    if squared and fixed and not recipe.is_adaptive and not (loo and linear):
         outcomes, shrunk = from_factors(recipe, trials, lams)
+    elif linear:
+        outcomes, shrunk = ridge_path(recipe, trials, lams, loo)
     else:
-        outcomes, shrunk = along_lams(recipe, trials, lams, loo)
+        outcomes, shrunk = along_lams(recipe, trials, lams)
     return outcomes, _path(recipe, shrunk, rows)
 
 
@@ -138,12 +142,13 @@ def _scores(loss: Loss, trials: list[Trial], outcomes: list[Outcome]) -> Floats:
     table = np.full((7, len(whole.weight_counts)), np.nan)
     for row, means in ((0, whole.train), (1, whole.scored[0]), (2, whole.scored[-1]), (5, whole.loo)):
         if means is not None:
-            table[row] = loss.score(means)
+            table[row] = means
+    table = loss.score(table)
     if folds:
         sizes = np.array([np.count_nonzero(trial.held) for trial in trials if trial.held is not None], float)
         table[3:5] = pooled(loss, np.array([fold.scored[0] for fold in folds]), sizes)
     table[6] = whole.weight_counts
-    table[:, np.isnan([outcome.weight_counts for outcome in outcomes]).any(axis=0)] = np.nan
+    np.copyto(table, np.nan, where=np.isnan(sum(outcome.weight_counts for outcome in outcomes)))
     return table
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from models.analysis.folds import held_out
 from models.arrays import Flags, Floats
+from models.design import Design
 from models.features import Features
 from models.losses import Loss, Squared
 from models.rows import Partition, Rows
@@ -87,3 +88,12 @@ def mean_losses(loss: Loss, y: Floats, models: int, predict: Callable[[slice], F
         for block in blocks(len(y), min(models, 32)):
             total += summed_loss(loss, y[block] - predict(block))
         return total / len(y)
+
+
+def scored_by(loss: Loss, trial: Trial, design: Design, coefficients: Floats) -> list[Floats]:
+    """The mean losses on each of the trial's scored sets, for a row of coefficients a model."""
+
+    def score(held: Rows) -> Floats:
+        return mean_losses(loss, held.y, len(coefficients), lambda block: design.predict(coefficients, held.x[block]))
+
+    return [score(held) for held in trial.scored]

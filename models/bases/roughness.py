@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 from numpy.polynomial import legendre
+from scipy.linalg import lapack
 
 from models.arrays import Floats
 from models.bases.base import Span
@@ -12,7 +13,7 @@ from models.bases.bends import bends
 from models.bases.chosen import Chosen
 from models.bases.dictionary import Typed
 from models.bases.polynomial import Powers
-from models.bases.splines import Knotted
+from models.bases.splines import Knotted, NaturalCubics
 from models.errors import Refusal
 from models.features import Features, Twin
 from models.progress import checkpoint
@@ -36,6 +37,8 @@ def roughness_root(features: Features, twin: Twin | None, x: Floats) -> Floats:
         second = _polynomial_bends(twin.columns, span, len(pool)) if twin else second
     elif isinstance(pool, Knotted):
         edges, count = np.union1d(ends, pool.knots.clip(*ends)), 2
+        if isinstance(pool, NaturalCubics) and len(edges) > 1:
+            return _finite(_joined_lines(second(edges[:, None]), edges[1:] - edges[:-1]))
     else:
         edges, count = _refined(second, np.linspace(ends[0], ends[1], 14), len(features)), NODES
     nodes, weights = _gauss(edges[:-1], edges[1:], count)
@@ -43,9 +46,24 @@ def roughness_root(features: Features, twin: Twin | None, x: Floats) -> Floats:
     root = values * np.sqrt(weights).reshape(-1, 1)
     if isinstance(pool, Typed) and not _is_twice_integral(features, values, edges, nodes, weights):
         raise Refusal("A term has a corner, a jump or a pole, so its curvature is infinite. Remove it, or use ridge.")
-    if not np.isfinite(np.square(root).sum()):
+    return _finite(root)
+
+
+def _finite(root: Floats) -> Floats:
+    if not np.isfinite(np.einsum("ij,ij->", root, root)):
         raise Refusal("The curvature overflows in these units of x. Rescale x, or use ridge.")
     return root
+
+
+def _joined_lines(heights: Floats, gaps: Floats) -> Floats:
+    """Where f″ runs straight from knot to knot, ∫f″² is a tridiagonal form in its heights: half the rows of a rule."""
+    diagonal = np.zeros(len(heights))
+    diagonal[1:] = gaps / 3
+    diagonal[:-1] += gaps / 3
+    pivots, shares, _ = lapack.dpttrf(diagonal, gaps / 6)
+    heights[:-1] += shares[:, None] * heights[1:]
+    heights *= np.sqrt(pivots)[:, None]
+    return heights
 
 
 _legendre_rule = cache(legendre.leggauss)
@@ -71,7 +89,8 @@ def _refined(second: Function, edges: Floats, width: int) -> Floats:
 
     def integrals(lows: Floats, highs: Floats) -> Floats:
         nodes, weights = _gauss(lows, highs, NODES)
-        return np.einsum("pn,pnf->pf", weights, second(nodes.reshape(-1, 1)).reshape(*nodes.shape, width) ** 2)
+        squares = np.square(second(nodes.reshape(-1, 1)).T).reshape(width, *nodes.shape)
+        return np.einsum("fpn,pn->pf", squares, weights)
 
     lows, highs = edges[:-1], edges[1:]
     whole, settled = integrals(lows, highs), np.zeros(width)
@@ -80,7 +99,8 @@ def _refined(second: Function, edges: Floats, width: int) -> Floats:
     for _ in range(MOST_HALVINGS):
         checkpoint(0.0, "Measuring curvature")
         middles = (lows + highs) / 2
-        left, right = integrals(lows, middles), integrals(middles, highs)
+        both = integrals(np.concatenate([lows, middles]), np.concatenate([middles, highs]))
+        left, right = both[: len(lows)], both[len(lows) :]
         halved = left + right
         rough = (np.abs(halved - whole) > tolerance * (settled + halved.sum(axis=0))).any(axis=1)
         if not rough.any():

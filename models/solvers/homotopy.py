@@ -61,8 +61,8 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
         correlation = residual @ unit
 
         at_zero = correlation[:, 0]
-        size = np.abs(at_zero)
-        room = bound - np.sign(at_zero) * correlation[:, 1]
+        size, side = np.abs(at_zero), np.sign(at_zero)
+        room = bound - side * correlation[:, 1]
         enters = (size > noise) * size / np.maximum(room, least_room)
         enters.ravel()[row_starts + member] = 0
         leaves = np.where(line[:, 0] * pull[:, 1] < 0, -line[:, 0] / line[:, 1], 0)
@@ -74,19 +74,22 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
         following = np.maximum(enter_at, leave_at)
         # A knot above the last one, or a tie that never ends, means that rounding has taken over: the path stops.
         stalled = (stalled + 1) * (following >= level)
-        lost = (following > 1.001 * level) | (stalled > 2 * slots)
-        level = np.where(lost, 0.0, np.minimum(level, following))
+        if np.count_nonzero(stalled):
+            lost = (following > 1.001 * level) | (stalled > 2 * slots)
+            following = np.where(lost, 0.0, np.minimum(level, following))
+        level = following
         column = np.where(entered, newcomer, member[every, leaver])
         yield Piece(level, column, entered, member.copy(), line, scale)
         going = level > lowest
-        if not going.any():
+        if not np.count_nonzero(going):
             return
 
+        slot = np.where(going > entered, leaver, vacant)
         entered = entered & going
-        slot = np.where(entered | ~going, vacant, leaver)
-        arriving = unit[every, :, newcomer] * entered[:, None]
+        newcomer = np.where(entered, newcomer, width)  # one past the last column is all zeros
+        arriving = unit[every, :, newcomer]
         rest = arriving - np.vecmat(np.matvec(dual, arriving), held)
-        overlapping = overlapping or bool(np.vecdot(rest, rest).min(where=entered, initial=1) < 0.01)
+        overlapping = overlapping or bool(np.count_nonzero((np.vecdot(rest, rest) < 0.01) & entered))
         if overlapping:
             rest -= np.vecmat(np.matvec(held, rest), dual)
         departing = dual[every, slot]  # zero for a vacant slot
@@ -95,9 +98,9 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
         dual -= np.matvec(dual, arriving + departing)[..., None] * scaled[:, None]
         dual[every, slot] = scaled * entered[:, None]
         held[every, slot] = arriving
-        member[every, slot] = np.where(entered, newcomer, width)
-        pull[every, 1, slot] = np.copysign(bound[every, newcomer], at_zero[every, newcomer]) * entered
-        used = max(used, int(slot[entered].max(initial=0)) + 2)
+        member[every, slot] = newcomer
+        pull[every, 1, slot] = (side * bound)[every, newcomer]
+        used = max(used, max(slot[entered].tolist(), default=0) + 2)
 
 
 def read_off(found: list[Piece], l1: Floats, width: int) -> Floats:

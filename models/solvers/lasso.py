@@ -93,8 +93,8 @@ def lasso_with_knots(problems: Sequence[Problem], l1: Floats) -> tuple[Floats, K
     if not z.size:
         return np.zeros((count, len(l1), width)), Knots(np.empty(0), np.empty((0, own)), [])
     with np.errstate(all="ignore"), portion(0, 2):
-        found = list(pieces(z, y, l1.min()))
-        bends = [piece for piece in found if l1.min() < piece.end[0] < np.inf]
+        found = list(pieces(z, y, lowest := l1.min()))
+        bends = [piece for piece in found if lowest < piece.end[0] < np.inf]
         lams = np.array([piece.end[0] for piece in bends])
         weights = read_off(found, np.append(l1, lams), width)
     at_knots = _repaired(z[:1], y[:1], weights[:1, len(l1) :], lams, 0 * lams)[0, :, :own]

@@ -18,13 +18,17 @@ ORTHOGONAL = 1e-6  # unit columns that overlap less than this are taken as they 
 def thin_svd(z: Floats) -> Decomposition:
     """A tall matrix with no weak direction takes its left vectors from a product, several times sooner."""
     if len(z) > 200 + 4 * z.shape[1] > 200:
-        powers, vectors = np.linalg.eigh(z.T @ z)
-        if powers[0] > 1e-3 * powers[-1]:  # so well conditioned that squaring loses nothing that matters
+        powers, vectors, failed = lapack.dsyevd((z.T @ z).T, overwrite_a=1)
+        if not failed and powers[0] > 1e-3 * powers[-1]:  # so well conditioned that squaring loses nothing that matters
             strengths, right = np.sqrt(powers[::-1]), vectors.T[::-1]
         else:
             _, strengths, right = np.linalg.svd(triangular_factor(z))
         if strengths[-1] > 1e-3 * strengths[0]:
             return ((right / strengths[:, None]) @ z.T).T, strengths, right
+    if z.size:  # on a small matrix, NumPy's wrapper costs almost as much as the work
+        left, strengths, right, failed = lapack.dgesdd(z, full_matrices=0)
+        if not failed:
+            return left, strengths, right
     return np.linalg.svd(z, full_matrices=False)
 
 
@@ -34,7 +38,8 @@ def decomposed(z: Floats) -> Decomposition:
     if len(z) >= len(sizes) > 0 and sizes.all() and _is_orthonormal(z, sizes):
         order = np.argsort(-sizes)
         return (z / sizes)[:, order], sizes[order], np.eye(len(sizes))[order]
-    graded = sizes.max(initial=0) > 1e4 * sizes[sizes > 0].min(initial=np.inf)
+    present = [size for size in sizes.tolist() if size]
+    graded = max(present, default=0) > 1e4 * min(present, default=np.inf)
     left, strengths, right = _jacobi_svd(z) if graded else thin_svd(z)
     noise = (COLUMN_NOISE if graded else 8 * EPSILON) * (np.abs(right) @ sizes)
     return left, np.where(strengths > noise, strengths, 0.0), right

@@ -81,13 +81,13 @@ def add_in_turn(problem: Compressed) -> Selection:
     while True:
         checkpoint(len(chosen) / max(count, 1), "Adding terms")
         squares = np.einsum("ij,ij->j", remainders, remainders)
-        usable = np.flatnonzero(squares > REDUNDANT**2)
+        usable = (squares > REDUNDANT**2).nonzero()[0]
         if not len(usable):
             break
         gains = (residual @ remainders)[usable] ** 2 / squares[usable]
         pick = int(usable[np.argmax(gains >= gains.max() - TIE * shares[-1] - EPSILON**1.5)])
         direction = remainders[:, pick] / np.sqrt(squares[pick])
-        remainders -= np.outer(direction, direction @ remainders)
+        remainders -= direction[:, None] * (direction @ remainders)
         residual -= direction * (direction @ residual)
         chosen.append(pick)
         shares.append(residual @ residual)
@@ -103,10 +103,10 @@ def remove_in_turn(problem: Compressed, start: Selection) -> Selection:
         checkpoint(1 - len(kept) / start.rank, "Removing terms")
         squares = np.einsum("ij,ij->i", duals, duals)
         costs = (duals @ coordinates) ** 2 / squares
-        pick = int(np.flatnonzero(costs <= costs.min() * (1 + TIE) + EPSILON**1.5)[-1])
+        pick = int((costs <= costs.min() * (1 + TIE) + EPSILON**1.5).nonzero()[0][-1])
         direction = duals[pick] / np.sqrt(squares[pick])
-        duals = np.delete(duals, pick, axis=0)
-        duals -= np.outer(duals @ direction, direction)
+        duals = np.concatenate([duals[:pick], duals[pick + 1 :]])
+        duals -= (duals @ direction)[:, None] * direction
         coordinates = coordinates - direction * (direction @ coordinates)
         del kept[pick]
         members.append(tuple(kept))

@@ -1,0 +1,41 @@
+"""λ under squared loss with no lasso: one decomposition a trial gives the weights, the errors and leave-one-out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.analysis.inference import smoothers
+from models.analysis.trials import Outcome, Shrunk, Trial, scored_by, summed_loss
+from models.arrays import Floats
+from models.design import Design, design_for
+from models.fitting import penalised_problem, stages
+from models.progress import each
+from models.recipe import Recipe
+from models.rows import Rows
+from models.solvers.ridge import loo_by_blocks, residual_squares, ridge_weights
+
+
+def ridge_path(recipe: Recipe, trials: Sequence[Trial], lams: Floats, loo: bool) -> tuple[list[Outcome], Shrunk]:
+    def fold(trial: Trial) -> Outcome:
+        design, coefficients = _solved(recipe, trial.train, lams)
+        return Outcome(scored_by(recipe.loss, trial, design, coefficients), counts)
+
+    rows = trials[0].train
+    design, coefficients = _solved(recipe, rows, lams)
+    counts = np.full(len(lams), len(design.features) + 1.0)
+    smoother = *smoothers(recipe, design, lams), rows.y - design.offset
+    alone = None
+    if loo:
+        with np.errstate(over="ignore"):
+            alone = np.add.reduce([summed_loss(recipe.loss, block) for block in loo_by_blocks(*smoother)]) / len(rows)
+    scored = scored_by(recipe.loss, trials[0], design, coefficients)
+    whole = Outcome(scored, counts, residual_squares(*smoother) / len(rows), alone)
+    return [whole, *each(trials[1:], fold, "Refitting")], Shrunk(design.features, lams, coefficients[:, design.free :])
+
+
+def _solved(recipe: Recipe, rows: Rows, lams: Floats) -> tuple[Design, Floats]:
+    design = design_for(recipe, stages(recipe, rows)[-1].features, rows.x)
+    coefficients = np.empty((len(lams), design.z.shape[1]))
+    coefficients[:, : design.free], (_, rest) = penalised_problem(design, rows.y)
+    coefficients[:, design.free :] = ridge_weights(design.decomposition, rest, lams)
+    return design, coefficients
