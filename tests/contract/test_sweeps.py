@@ -146,3 +146,10 @@ def test_progress_is_reported(loss, basis, penalty):
         sweep(recipe, thinned(recipe, "size", data, 3), data)
     assert len(shares) > 3
     assert 0 <= min(shares) < max(shares) <= 1
+
+
+@pytest.mark.parametrize("loss", ["squared", "absolute"])
+def test_a_hidden_layer_is_swept_through_interpolation_and_well_past_it(loss):
+    sizes = knob(recipe_of("hidden_layer", loss, count=7), "size", partition(sample(30))).values
+    assert {1, 7, 29} <= set(sizes)
+    assert np.count_nonzero(sizes > 30) >= 4 and sizes[-1] >= 200

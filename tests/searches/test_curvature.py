@@ -172,3 +172,11 @@ def test_the_quick_and_the_careful_diagonalisation_agree(monkeypatch):
         quick = fit(recipe, rows)
     monkeypatch.setattr("models.solvers.smoother._by_eigenvalues", lambda *_: None)
     assert quick.fitted == pytest.approx(fit(recipe, rows).fitted, abs=1e-7)
+
+
+@pytest.mark.parametrize("loss", ["absolute", "huber"])
+def test_robust_fits_with_their_own_lams_can_share_a_batch(loss):
+    recipe, data = curved({"kind": "spline"}, loss=loss, set_by="gcv"), Partition.of(wave(23))
+    sizes = knob(recipe, "size", data)
+    fast, plain = (each(recipe, sizes, data) for each in (sweep, plain_sweep))
+    assert np.array([fast.train, fast.cv]) == pytest.approx(np.array([plain.train, plain.cv]), rel=1e-5)

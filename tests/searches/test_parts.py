@@ -182,3 +182,15 @@ def test_mars_plays_its_forward_and_backward_steps():
     assert sizes[top:-1] == list(range(sizes[top], -1, -1)) and sizes[-1] == len(best.features) < sizes[top]
     assert all(stage.note.startswith("Added max(0, ") for stage in played[1 : top + 1])
     assert Inference(best).leave_one_out is None and Inference(best).no_error_bars
+
+
+@pytest.mark.parametrize("far", [1e3, 1e5, -1e5])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("basis", "search"), [("smoothing_spline", {"kind": "forward"}), ("mars", STEPS)], ids=str)
+def test_an_exact_equation_holds_with_one_point_far_away(basis, search, seed, far):
+    rows = sample(seed, 25, inputs=1)
+    rows = Rows.of(np.append(rows.x[1:], far * np.ptp(rows.x)), rows.y)
+    best = fit(Recipe(basis={"kind": basis}, search=search), rows)
+    equation = equation_of(best)
+    assert equation.exact
+    assert equation.at(rows.x) == pytest.approx(best.fitted, abs=2e-3 * np.ptp(rows.y))

@@ -151,3 +151,16 @@ def test_the_strongest_penalty_on_the_faintest_loss_leaves_the_constant():
     weights = solve(z, y, (-1e-99, 1e-99, 0.5), 1, 1e100, 1e100)
     assert weights[0] == pytest.approx(np.median(y))
     assert not weights[1:].any()
+
+
+@pytest.mark.parametrize("l1", [1e-4, 0.3, 3.0])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_lasso_leaves_no_trace_on_near_identical_columns(seed, l1):
+    rng = np.random.default_rng(seed)
+    x = rng.random(25)
+    y = np.sin(6 * x) + 0.2 * rng.normal(size=25)
+    steps = np.tanh((x[:, None] - np.linspace(x.min(), x.max(), 52)[1:-1]) * 51 / 0.04 / np.ptp(x))
+    z = np.column_stack([np.ones(25), (steps - steps.mean(axis=0)) / steps.std(axis=0)])
+    weights = solve(z, y, ABSOLUTE, 1, l1)
+    assert_optimal(z, y, weights, ABSOLUTE, 1, l1)
+    assert np.abs(weights[weights != 0]).min() > 1e-5
