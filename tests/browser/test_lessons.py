@@ -12,10 +12,10 @@ OWN = {"recipe": {"basis": {"kind": "sines"}}}
 # What a lecturer would not project.
 BLEMISHES = """() => {
   const seen = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
-  const scrolling = seen("html, #lesson-text, #sidebar, #readout").filter((it) => it.scrollHeight > it.clientHeight + 1);
+  const tall = seen("html, #lesson-text, #sidebar, #readout").filter((it) => it.scrollHeight > it.clientHeight + 1);
   const small = seen("#workspace .canvas").filter((it) => it.clientWidth < 380 || it.clientHeight < 380);
   const wrong = seen(".refusal, #notice, [data-mml-node=merror], #lesson-changed");
-  return [...scrolling, ...small, ...wrong].map((it) => `${it.id || it.className}: ${it.textContent.slice(0, 80)}`);
+  return [...tall, ...small, ...wrong].map((it) => `${it.id || it.className}: ${it.textContent.slice(0, 80)}`);
 }"""
 
 
