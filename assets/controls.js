@@ -137,7 +137,8 @@ export function bindControls() {
   });
   on("change", "[data-stops] > [type=range]", (_, event) => event.stopPropagation());
   // A scrub that ends where it began has no change event.
-  for (const type of ["change", "pointerup", "focusout"]) on(type, "[type=range]", () => scrub && store.endGesture(scrub));
+  for (const type of ["change", "pointerup", "focusout"])
+    on(type, "[type=range]", () => scrub && store.endGesture(scrub));
   on("change", "[data-field] > select", (select) => set(select, select.value));
   on("change", "[data-field] > .form-switch input", (input) => set(input, input.checked));
   on("input", TEXT, (input) => (input.dataset.draft = "yes"));

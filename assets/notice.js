@@ -52,7 +52,10 @@ function refresh() {
   find("#status").hidden = !work && !disconnected;
   find("#work").classList.toggle("busy", Boolean(work) && !disconnected);
   find("#work").classList.toggle("disconnected", disconnected);
-  setText(find("#status-text"), disconnected ? "Disconnected. Your work is kept; trying again…" : work?.doing || "Working");
+  setText(
+    find("#status-text"),
+    disconnected ? "Disconnected. Your work is kept; trying again…" : work?.doing || "Working",
+  );
   if (work?.progress) bar.value = work.progress;
   else bar.removeAttribute("value");
 }

@@ -28,7 +28,11 @@ export async function showPanels(panels, request) {
 }
 
 function button({ label, help, action, arguments: args, edits, command }) {
-  const does = action ? { action, arguments: JSON.stringify(args) } : command ? { command } : { edits: JSON.stringify(edits) };
+  const does = action
+    ? { action, arguments: JSON.stringify(args) }
+    : command
+      ? { command }
+      : { edits: JSON.stringify(edits) };
   return element("button", { className: "btn btn-sm btn-soft", dataset: { help, ...does } }, label);
 }
 

@@ -18,7 +18,8 @@ async function drawFigure(plot, traces, layout) {
   const unchanged = drawn.get(plot) === style;
   drawn.set(plot, style);
   if (unchanged && (JSON.stringify(traces) === JSON.stringify(plot.data) || retrace(plot, traces, layout))) return;
-  await Plotly.react(plot, traces, layout, CONFIG);
+  // After a change of width, `react` can leave the legend where it was when it wrapped.
+  await (plot.layout?.width === layout.width ? Plotly.react : Plotly.newPlot)(plot, traces, layout, CONFIG);
 }
 
 /** Fills a card with a view's reply: its plot, caption and menus, or the reason that there is none. */
@@ -59,7 +60,8 @@ export function areaOf(plot, [left, right, bottom, top]) {
   const box = find(".nsewdrag", plot).getBoundingClientRect();
   return {
     box,
-    holds: ({ clientX, clientY }) => clientX >= box.left && clientX <= box.right && clientY >= box.top && clientY <= box.bottom,
+    holds: ({ clientX, clientY }) =>
+      clientX >= box.left && clientX <= box.right && clientY >= box.top && clientY <= box.bottom,
     x: ({ clientX }) => left + ((clientX - box.left) / box.width) * (right - left),
     y: ({ clientY }) => top + ((clientY - box.top) / box.height) * (bottom - top),
     across: (x) => box.left + ((x - left) / (right - left)) * box.width,

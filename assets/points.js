@@ -90,7 +90,9 @@ function pointUnder(area, event) {
 
 function isOnProbe(area, event) {
   const { probe } = store.scene.display;
-  return probe !== null && Math.abs(area.across(probe) - event.clientX) < 0.7 * (REACH[event.pointerType] ?? REACH.mouse);
+  return (
+    probe !== null && Math.abs(area.across(probe) - event.clientX) < 0.7 * (REACH[event.pointerType] ?? REACH.mouse)
+  );
 }
 
 function press(plot, event) {
@@ -123,10 +125,12 @@ function markUndrawn(plot, holder) {
   if (!moved.size) return holder.firstChild && holder.replaceChildren();
   const area = areaOf(plot, shown.meta.window);
   const corner = holder.getBoundingClientRect();
-  const marks = currentPoints().filter(({ id }) => moved.has(id)).map(({ x, y }) => {
-    const mark = element("span");
-    mark.style.translate = `${area.across(x) - corner.left}px ${area.down(y) - corner.top}px`;
-    return mark;
-  });
+  const marks = currentPoints()
+    .filter(({ id }) => moved.has(id))
+    .map(({ x, y }) => {
+      const mark = element("span");
+      mark.style.translate = `${area.across(x) - corner.left}px ${area.down(y) - corner.top}px`;
+      return mark;
+    });
   holder.replaceChildren(...marks);
 }

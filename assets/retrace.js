@@ -36,8 +36,21 @@ function setPoints(points, places) {
 /** For traces that differ from those drawn only in their coordinates. False where Plotly must redraw after all. */
 export function retrace(plot, traces, layout) {
   const simple = ({ type, uid, mode, xaxis, yaxis, line, fill }) =>
-    type === "scatter" && /^\w+$/.test(uid) && !mode.includes("text") && !xaxis && !yaxis && !line?.shape && (fill ?? "toself") === "toself";
-  if (!traces.length || !traces.every(simple) || !layout.xaxis?.range || !layout.yaxis?.range || layout.yaxis.scaleanchor) return false;
+    type === "scatter" &&
+    /^\w+$/.test(uid) &&
+    !mode.includes("text") &&
+    !xaxis &&
+    !yaxis &&
+    !line?.shape &&
+    (fill ?? "toself") === "toself";
+  if (
+    !traces.length ||
+    !traces.every(simple) ||
+    !layout.xaxis?.range ||
+    !layout.yaxis?.range ||
+    layout.yaxis.scaleanchor
+  )
+    return false;
   const { width, height } = find(".nsewdrag", plot);
   const [across, down] = [scale(layout.xaxis, 0, width.baseVal.value), scale(layout.yaxis, height.baseVal.value, 0)];
   return traces.every((trace, index) => {

@@ -27,7 +27,9 @@ function replaced(node, [key, ...rest], value) {
   const inner = rest.length ? replaced(node?.[key], rest, value) : value;
   if (JSON.stringify(inner) === JSON.stringify(node?.[key])) return node;
   if (!Array.isArray(node)) return { ...node, [key]: inner };
-  return Array.from({ length: Math.max(node.length, Number(key) + 1) }, (_, i) => (i === Number(key) ? inner : (node[i] ?? 0)));
+  return Array.from({ length: Math.max(node.length, Number(key) + 1) }, (_, i) =>
+    i === Number(key) ? inner : (node[i] ?? 0),
+  );
 }
 
 /** A copy of `base` with each [path, value] applied. */

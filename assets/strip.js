@@ -16,7 +16,10 @@ const isLive = () => Boolean(shown.meta.positions) && shown.scene.recipe.basis.k
 function place(next) {
   const [fewest, most] = shown.meta.position_limits;
   if (next.length < fewest || next.length > most) return notify(`This basis takes from ${fewest} to ${most} of these.`);
-  store.edit([["recipe.basis.positions", next], ["recipe.basis.count", next.length]]);
+  store.edit([
+    ["recipe.basis.positions", next],
+    ["recipe.basis.count", next.length],
+  ]);
 }
 
 function moveTo(index, x) {
@@ -41,7 +44,11 @@ export function makeStrip() {
       place([...positions(), 0]);
       move(at);
     };
-    follow(event, { hold: shown.meta.window, move, ...(held < 0 ? { start: add } : { longPress: () => remove(held) }) });
+    follow(event, {
+      hold: shown.meta.window,
+      move,
+      ...(held < 0 ? { start: add } : { longPress: () => remove(held) }),
+    });
   });
   strip.addEventListener("keydown", (event) => {
     const index = indexOf(event);

@@ -4,7 +4,7 @@ import { openDialog } from "../dialog.js";
 import { element, find, findAll, setText } from "../dom.js";
 import { refill } from "../plots.js";
 import * as store from "../store.js";
-import { button } from "./buttons.js";
+import { button } from "../buttons.js";
 import { focusOn } from "./focus.js";
 import * as walk from "./walk.js";
 
@@ -17,16 +17,32 @@ export function buildCard() {
     "header",
     {},
     element("span", { id: "lesson-name" }),
-    element("button", { id: "lesson-step", className: "btn btn-sm btn-quiet", onclick: listSteps, dataset: { help: "Jump to any step." } }),
+    element("button", {
+      id: "lesson-step",
+      className: "btn btn-sm btn-quiet",
+      onclick: listSteps,
+      dataset: { help: "Jump to any step." },
+    }),
     button("Leave the lesson", "Go back to your own scene.", walk.leave, bare("x-lg", "lesson-leave")),
   );
   const moves = element(
     "nav",
     { id: "lesson-moves", ariaLabel: "Steps" },
     button("Back", "Go back (Page Up).", walk.back, bare("chevron-left", "lesson-back")),
-    button("Restore", "Undo all your changes to this step (R).", walk.restore, { icon: "arrow-repeat", id: "lesson-restore" }),
-    button("Show all", "Show every control and panel, or only this step's (C).", switchAll, { icon: "sliders", id: "lesson-all" }),
-    element("button", { id: "lesson-next", className: "btn btn-sm btn-strong", onclick: onward, dataset: { help: "Go on (Page Down)." } }),
+    button("Restore", "Undo all your changes to this step (R).", walk.restore, {
+      icon: "arrow-repeat",
+      id: "lesson-restore",
+    }),
+    button("Show all", "Show every control and panel, or only this step's (C).", switchAll, {
+      icon: "sliders",
+      id: "lesson-all",
+    }),
+    element("button", {
+      id: "lesson-next",
+      className: "btn btn-sm btn-strong",
+      onclick: onward,
+      dataset: { help: "Go on (Page Down)." },
+    }),
   );
   const card = Object.assign(find("#lesson"), { ariaLabel: "Lesson" });
   const group = (id, ariaLabel) => element("div", { id, role: "group", ariaLabel });
@@ -62,7 +78,10 @@ function show() {
   setText(find("#lesson-step"), `${place.index + 1} / ${deck.slides.length}`);
   setText(find("#lesson-title"), slide.title);
   find("#lesson-title").hidden = !slide.title;
-  setText(find("#lesson-next"), walk.canReveal() ? (slide.scored_by ? "Score my fit" : "Reveal") : isAtEnd() ? "Finish" : "Next");
+  setText(
+    find("#lesson-next"),
+    walk.canReveal() ? (slide.scored_by ? "Score my fit" : "Reveal") : isAtEnd() ? "Finish" : "Next",
+  );
   find("#lesson-back").disabled = !place.index && !place.revealed;
   find("#lesson-all").ariaPressed = showsAll;
   find("#lesson-changed").hidden = !place.revealed || isAsWritten(face);
@@ -99,7 +118,11 @@ function writeText(face, caption) {
   written = key;
   if (face) find("#lesson").scrollIntoView({ block: "nearest" }); // on a phone, it may be far above the plots
   // Markdown keeps its first formula unless its key changes. A caption is the user's, so it stays plain text.
-  const markdown = { namespace: "dash_core_components", type: "Markdown", props: { key, children: key, mathjax: true } };
+  const markdown = {
+    namespace: "dash_core_components",
+    type: "Markdown",
+    props: { key, children: key, mathjax: true },
+  };
   const plain = { namespace: "dash_html_components", type: "P", props: { children: key, className: "own-caption" } };
   window.dash_clientside.set_props("lesson-text", { children: face && (face.text ? markdown : plain) });
 }
@@ -111,7 +134,11 @@ function listSteps() {
       walk.goTo(index);
     };
     const ariaCurrent = index === walk.place.index ? "step" : null;
-    return element("li", {}, button(title || caption || `Scene ${index + 1}`, "", jump, { ariaCurrent }));
+    return element(
+      "li",
+      {},
+      button(title || caption || `Scene ${index + 1}`, "", jump, { ariaCurrent, style: "btn-quiet" }),
+    );
   });
   const dialog = openDialog(walk.deck.title, element("ol", { className: "step-list" }, ...entries));
 }

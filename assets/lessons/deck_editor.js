@@ -5,7 +5,7 @@ import { element, find, findAll } from "../dom.js";
 import { saveFile } from "../download.js";
 import { notify } from "../notice.js";
 import * as store from "../store.js";
-import { button } from "./buttons.js";
+import { button } from "../buttons.js";
 import { checked, DECK, fits, keepDeck, rules, storedDeckText } from "./own_deck.js";
 import * as walk from "./walk.js";
 
@@ -20,17 +20,30 @@ export async function editDeck() {
   if (!reply.deck) return offerRescue(reply.refusal);
   [deck, earlier] = [reply.deck, []];
   const rename = ({ target }) => keep({ ...deck, name: target.value });
-  const name = element("input", { id: "deck-name", className: "form-control", maxLength: rules().title, oninput: rename });
+  const name = element("input", {
+    id: "deck-name",
+    className: "form-control",
+    maxLength: rules().title,
+    oninput: rename,
+  });
   const picker = element("input", { id: "deck-file", type: "file", accept: ".json,application/json", hidden: true });
   picker.onchange = () => openFile(picker);
   const footer = element(
     "footer",
     {},
-    button("Add this scene", "Put the scene on the page at the end of the deck.", add, { icon: "plus-lg", style: "btn-soft", id: "deck-add" }),
+    button("Add this scene", "Put the scene on the page at the end of the deck.", add, {
+      icon: "plus-lg",
+      style: "btn-soft",
+      id: "deck-add",
+    }),
     button("Undo", "Take back the last change to the deck.", undo, { id: "deck-undo" }),
     button("Open a file", "Replace this deck with one from a file.", () => picker.click(), { icon: "folder2-open" }),
     button("Save as a file", "Download the deck, to keep or to pass on.", save, { icon: "download", id: "deck-save" }),
-    button("Play", "Show the deck from its first scene.", () => play(0), { icon: "play-fill", style: "btn-strong", id: "deck-play" }),
+    button("Play", "Show the deck from its first scene.", () => play(0), {
+      icon: "play-fill",
+      style: "btn-strong",
+      id: "deck-play",
+    }),
   );
   const list = element("ol", { id: "deck-scenes" });
   const named = element("label", { className: "deck-name" }, "Name", name);
@@ -49,8 +62,17 @@ function offerRescue(reason) {
     dialog.close();
     editDeck();
   };
-  const footer = element("footer", {}, button("Save it as a file", "", save), button("Discard it and start afresh", "", afresh));
-  const dialog = openDialog("My deck", element("p", {}, `The deck stored in this browser cannot be opened. ${reason}`), footer);
+  const footer = element(
+    "footer",
+    {},
+    button("Save it as a file", "", save),
+    button("Discard it and start afresh", "", afresh),
+  );
+  const dialog = openDialog(
+    "My deck",
+    element("p", {}, `The deck stored in this browser cannot be opened. ${reason}`),
+    footer,
+  );
 }
 
 function show() {
@@ -63,8 +85,14 @@ function show() {
 
 function row({ caption }, index) {
   const which = `scene ${index + 1}`;
-  const oninput = ({ target }) => keep({ ...deck, scenes: deck.scenes.with(index, { ...deck.scenes[index], caption: target.value }) });
-  const words = { value: caption, placeholder: "Caption", ariaLabel: `Caption of ${which}`, maxLength: rules().caption };
+  const oninput = ({ target }) =>
+    keep({ ...deck, scenes: deck.scenes.with(index, { ...deck.scenes[index], caption: target.value }) });
+  const words = {
+    value: caption,
+    placeholder: "Caption",
+    ariaLabel: `Caption of ${which}`,
+    maxLength: rules().caption,
+  };
   const tool = (label, icon, act, disabled = false) => button(label, `${label}.`, act, { icon, bare: true, disabled });
   return element(
     "li",
@@ -93,7 +121,10 @@ function change(next, focused) {
 
 function move(index, by) {
   const scenes = deck.scenes.toSpliced(index, 1).toSpliced(index + by, 0, deck.scenes[index]);
-  change({ ...deck, scenes }, `#deck-scenes li:nth-child(${index + by + 1}) button:has(.bi-arrow-${by < 0 ? "up" : "down"})`);
+  change(
+    { ...deck, scenes },
+    `#deck-scenes li:nth-child(${index + by + 1}) button:has(.bi-arrow-${by < 0 ? "up" : "down"})`,
+  );
 }
 
 function undo() {
@@ -105,7 +136,8 @@ async function add() {
   if (deck.scenes.length >= rules().scenes) return notify(`A deck holds up to ${rules().scenes} scenes.`);
   const added = { caption: "", scene: store.scene };
   const reply = await checked(JSON.stringify({ ...deck, scenes: [...deck.scenes, added] }));
-  if (reply.deck) change({ ...deck, scenes: [...deck.scenes, reply.deck.scenes.at(-1)] }, "#deck-scenes li:last-child textarea");
+  if (reply.deck)
+    change({ ...deck, scenes: [...deck.scenes, reply.deck.scenes.at(-1)] }, "#deck-scenes li:last-child textarea");
   else if (reply.refusal) notify(reply.refusal);
 }
 

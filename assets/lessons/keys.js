@@ -38,7 +38,10 @@ function actionFor(event) {
   if (key === "escape") return isPresenting() && !document.fullscreenElement && !popupWasOpen ? switchPresenting : null;
   const anywhere = { "?": listKeys, p: switchPresenting };
   if (!walk.deck && !isPresenting()) return anywhere[key];
-  const arrows = event.target.matches("body, #lesson *, #lesson-moves *, #header *") && { arrowright: walk.forward, arrowleft: walk.back };
+  const arrows = event.target.matches("body, #lesson *, #lesson-moves *, #header *") && {
+    arrowright: walk.forward,
+    arrowleft: walk.back,
+  };
   const tries = Object.fromEntries(findAll("#lesson-tries button").map((each, n) => [n + 1, () => each.click()]));
   const inLesson = walk.deck && { r: walk.restore, ...arrows, ...tries };
   return { ...anywhere, ...inLesson, c: switchControls, f: switchFullScreen, d: switchTheme }[key];

@@ -3,7 +3,7 @@
 import { find } from "../dom.js";
 import { read, write } from "../storage.js";
 import * as store from "../store.js";
-import { button } from "./buttons.js";
+import { button } from "../buttons.js";
 
 const PRESENTING = "regression-playground/presenting";
 const root = document.documentElement;
@@ -14,7 +14,11 @@ export const isPresenting = () => root.classList.contains("presenting");
 export function startPresenter(switchControls, listKeys) {
   const tools = [
     button("Controls", "Show or hide the controls (C).", switchControls, { icon: "sliders", id: "present-controls" }),
-    button("Keyboard shortcuts", "List the keys (?).", listKeys, { icon: "question-circle", bare: true, id: "present-keys" }),
+    button("Keyboard shortcuts", "List the keys (?).", listKeys, {
+      icon: "question-circle",
+      bare: true,
+      id: "present-keys",
+    }),
   ];
   find("#present").before(...tools);
   // A browser enters full screen only at a key or a click, so a reload keeps just the large type.

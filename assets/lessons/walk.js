@@ -67,7 +67,8 @@ export const leave = whileOpen(() => {
 });
 
 export function keepPlace() {
-  if (deck || read("sessionStorage", PLACE)) write("sessionStorage", PLACE, deck && { name: deck.name, place, scene: store.scene });
+  if (deck || read("sessionStorage", PLACE))
+    write("sessionStorage", PLACE, deck && { name: deck.name, place, scene: store.scene });
 }
 
 export const goTo = whileOpen((index) => arrive({ index }));

@@ -1,11 +1,12 @@
 // The Export dialog, and its two tabs of text.
 
+import { button } from "../buttons.js";
 import { openDialog } from "../dialog.js";
 import { element, setText } from "../dom.js";
 import { saveFile } from "../download.js";
 import { copyText } from "./clipboard.js";
 import { figureTab, zipFile } from "./figures.js";
-import { Work, button, segments } from "./parts.js";
+import { Work, segments } from "./parts.js";
 import { dropPages } from "./pictures.js";
 
 const TABS = [
@@ -63,7 +64,7 @@ function textTab(work, action, label) {
   });
   const about = element("p", { className: "aside" });
   const copy = button("Copy", "Put this text on the clipboard.", async () => work.say(await copyText(box)));
-  const save = button("Save", "Save this as a file.", null, "btn-strong");
+  const save = button("Save", "Save this as a file.", null, { style: "btn-strong" });
   copy.disabled = save.disabled = true;
   work.run(async ({ server }) => {
     const { text, name, note, zip } = await server(action);

@@ -1,9 +1,10 @@
 // The Figure and Sweep tabs of the Export dialog: the options, a live preview, and the ways to save.
 
+import { button } from "../buttons.js";
 import { afterPaint, element, setText } from "../dom.js";
 import { saveFile } from "../download.js";
 import { canCopyPictures, copyPicture } from "./clipboard.js";
-import { button, labelled, menu, segments } from "./parts.js";
+import { labelled, menu, segments } from "./parts.js";
 import { isSolid, pngFile, printPages, svgFile, svgOf } from "./pictures.js";
 import { seriesControls } from "./series.js";
 
@@ -124,7 +125,7 @@ export function figureTab(work, isSweep) {
   }
 
   function saveButton(format, label, help, look) {
-    return button(label, help, () => work.run((means) => saveAs(format, means)), look);
+    return button(label, help, () => work.run((means) => saveAs(format, means)), { style: look });
   }
 
   function figureButtons() {

@@ -1,14 +1,11 @@
 // The controls that the Share and Export dialogs are built from.
 
+import { button } from "../buttons.js";
 import { element, setText } from "../dom.js";
 import { requestFor } from "../surroundings.js";
 import { ask } from "../transport.js";
 
 let made = 0;
-
-export function button(label, help, onclick, style = "btn-soft") {
-  return element("button", { type: "button", className: `btn btn-sm ${style}`, dataset: { help }, onclick }, label);
-}
 
 export function labelled(label, help, control) {
   control.id = `sharing-control-${++made}`;
@@ -28,7 +25,7 @@ export function menu(options) {
 export function segments(label, options, chosen, choose) {
   const press = (value) => buttons.forEach((each, i) => (each.ariaPressed = String(options[i][0] === value)));
   const buttons = options.map(([value, text, help]) =>
-    button(text, help, () => (press(value), choose(value)), "btn-option"),
+    button(text, help, () => (press(value), choose(value)), { style: "btn-option" }),
   );
   press(chosen);
   return element("div", { className: "btn-group segments", role: "group", ariaLabel: label }, ...buttons);
@@ -39,7 +36,9 @@ export class Work {
   #stop = new AbortController();
   #text = element("span", { role: "status" });
   #bar = element("progress", { max: 1, hidden: true, ariaLabel: "Progress" });
-  #cancel = button("Cancel", "Stop this work.", () => this.cancel("Cancelled. Nothing was saved."), "btn-quiet");
+  #cancel = button("Cancel", "Stop this work.", () => this.cancel("Cancelled. Nothing was saved."), {
+    style: "btn-quiet",
+  });
   line = element("div", { className: "work-line" }, this.#text, this.#bar, this.#cancel);
 
   constructor() {

@@ -1,5 +1,6 @@
 // The Share dialog: a link, its QR code, and scene files.
 
+import { button } from "../buttons.js";
 import { openDialog } from "../dialog.js";
 import { element } from "../dom.js";
 import { saveFile } from "../download.js";
@@ -7,7 +8,7 @@ import { keepFile, keptFile } from "../files.js";
 import { notify } from "../notice.js";
 import * as store from "../store.js";
 import { copyText } from "./clipboard.js";
-import { Work, button } from "./parts.js";
+import { Work } from "./parts.js";
 
 const MOST_FILE_BYTES = 204_000_000; // the largest table, and the largest scene
 
@@ -48,12 +49,9 @@ function linkParts({ link, note, qr, no_qr }, work) {
     ariaLabel: "Link",
   });
   box.onfocus = () => box.select();
-  const copy = button(
-    "Copy link",
-    "Put the link on the clipboard.",
-    async () => work.say(await copyText(box)),
-    "btn-strong",
-  );
+  const copy = button("Copy link", "Put the link on the clipboard.", async () => work.say(await copyText(box)), {
+    style: "btn-strong",
+  });
   const code = qr ? qrButton(qr) : element("p", { className: "no-qr" }, no_qr);
   return [element("div", { className: "link-row" }, box, copy), element("p", { className: "aside" }, note), code];
 }
@@ -65,7 +63,9 @@ function qrButton(src) {
     dialog.classList.add("qr-large");
   };
   const hint = element("span", { className: "aside" }, "Enlarge for the room");
-  return button(element("span", {}, picture(), hint), "Fill the screen with the code.", enlarge, "btn-quiet qr");
+  return button(element("span", {}, picture(), hint), "Fill the screen with the code.", enlarge, {
+    style: "btn-quiet qr",
+  });
 }
 
 async function saveScene({ server }) {

@@ -1,7 +1,8 @@
 // The list of a table's columns, each with a tick for input and for target. It shows a page at a time.
 
+import { button } from "../buttons.js";
 import { element } from "../dom.js";
-import { button, checkbox, counted, pager, redraw, row } from "./parts.js";
+import { checkbox, counted, pager, redraw, row } from "./parts.js";
 
 const PAGE = 12;
 const USES = {

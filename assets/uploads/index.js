@@ -1,12 +1,13 @@
 // The ways in for the user's own data: drop a file, choose one, or paste cells.
 
+import { button } from "../buttons.js";
 import { commands } from "../commands.js";
 import { openDialog } from "../dialog.js";
 import { element, find, findAll, isTyping } from "../dom.js";
 import { notify } from "../notice.js";
 import { keepClaiming } from "./claims.js";
 import { openDataDialog } from "./data_dialog.js";
-import { button, randomHex } from "./parts.js";
+import { randomHex } from "./parts.js";
 import { openPointsDialog } from "./points_dialog.js";
 import { readFile } from "./reading.js";
 
@@ -54,7 +55,7 @@ function openPasteDialog() {
     "Fit these",
     "Read the cells as a table.",
     () => cells.value.trim() && openFile(new File([cells.value], PASTED)),
-    "btn-strong",
+    { style: "btn-strong" },
   );
   openDialog("Paste cells", hint, cells, element("footer", {}, fit));
 }

@@ -1,5 +1,6 @@
 // The pieces that the data dialogs are built from.
 
+import { button } from "../buttons.js";
 import { element, find } from "../dom.js";
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -8,18 +9,13 @@ export function randomHex() {
   return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-export function button(label, help, onclick, style = "btn-soft") {
-  return element("button", { className: `btn btn-sm ${style}`, name: label, dataset: { help }, onclick }, label);
-}
-
 export function iconButton(icon, help, onclick) {
-  const className = `btn btn-sm btn-quiet bi bi-${icon}`;
-  return element("button", { className, name: help, ariaLabel: help, dataset: { help }, onclick });
+  return button(help, help, onclick, { icon, bare: true });
 }
 
 /** A footer's last button. */
 export function closer(label, help, style = "btn-strong") {
-  return button(label, help, ({ target }) => target.closest("dialog").close(), style);
+  return button(label, help, ({ target }) => target.closest("dialog").close(), { style });
 }
 
 /** `options` are [value, label] pairs. */

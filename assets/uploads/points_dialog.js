@@ -1,12 +1,13 @@
 // The table of the points: edit it, and download it with fits and residuals.
 
+import { button } from "../buttons.js";
 import { request } from "../actions.js";
 import { element, setText } from "../dom.js";
 import { saveFile } from "../download.js";
 import { newRowId, rowEdits } from "../points.js";
 import * as store from "../store.js";
 import { openLiveDialog } from "./live_dialog.js";
-import { button, closer, pager, redraw } from "./parts.js";
+import { closer, pager, redraw } from "./parts.js";
 import { PointsGrid } from "./points_grid.js";
 
 const HINT = "Enter keeps a cell and moves down; Tab moves across. A row with an empty cell is left out.";
@@ -86,7 +87,7 @@ export function openPointsDialog() {
   const footer = element(
     "footer",
     {},
-    button("Add a row", "Add an empty training row at the end.", addRow, "btn-soft first"),
+    button("Add a row", "Add an empty training row at the end.", addRow, { style: "btn-soft first" }),
     button("Download CSV", "Save every row with its role, fit and residual.", download),
     closer("Done", "Close this. Every change has already been made."),
   );

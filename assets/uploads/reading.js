@@ -1,5 +1,6 @@
 // Has a file read by the server, asks the user whatever it leaves in doubt, and makes it the scene's data.
 
+import { button } from "../buttons.js";
 import { request } from "../actions.js";
 import { openDialog } from "../dialog.js";
 import { element } from "../dom.js";
@@ -7,7 +8,7 @@ import { keepFile, keptFile } from "../files.js";
 import { notify } from "../notice.js";
 import * as store from "../store.js";
 import { dropUnneededFiles } from "./claims.js";
-import { button, closer } from "./parts.js";
+import { closer } from "./parts.js";
 import { layoutControls } from "./reading_form.js";
 
 const NO_ROOM = "This browser has no room to keep the file, so after a reload you may have to upload it again.";

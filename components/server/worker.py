@@ -28,6 +28,7 @@ REPORT_SECONDS = 0.1
 _jobs: queue.SimpleQueue[tuple[Request, bytes | None]] = queue.SimpleQueue()
 _tables: queue.SimpleQueue[Table | None] = queue.SimpleQueue()
 _stopping = threading.Event()
+_parent = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
 
 
 class Stopped(BaseException):
@@ -36,6 +37,7 @@ class Stopped(BaseException):
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # LAPACK prints its complaints, which would garble the messages
     threadpool_limits(1)
     threading.Thread(target=_listen, daemon=True).start()
     while True:
@@ -66,8 +68,8 @@ def _receive(kind: str, content: Any) -> None:
 
 
 def _send(kind: str, content: Any) -> None:
-    pickle.dump((kind, content), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
-    sys.stdout.buffer.flush()
+    pickle.dump((kind, content), _parent, pickle.HIGHEST_PROTOCOL)
+    _parent.flush()
 
 
 def _job(request: Request, attachment: bytes | None) -> tuple[bytes, dict[bytes, Any]]:
