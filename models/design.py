@@ -17,6 +17,7 @@ from models.part import LARGEST
 from models.penalties import Curvature, Shrinkage
 from models.progress import checkpoint
 from models.recipe import Recipe, Scaling
+from models.solvers.batches import tabulated
 from models.solvers.ridge import Decomposition, decomposed, thin_svd
 from models.solvers.smoother import penalty_modes
 
@@ -128,8 +129,12 @@ def _standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     return z, centre, np.where(varies, spread * unit, 1.0), drift
 
 
+def _values(features: Features, x: Floats) -> Floats:
+    return tabulated(features, x, len(features))
+
+
 def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float, ...]) -> Design:
-    z, centre, spread, drift = _standardised(features(x))
+    z, centre, spread, drift = _standardised(_values(features, x))
     origin = np.zeros(len(features))
     origin[: len(toward)] = toward[: len(features)]
     offset = z @ (origin * spread) if origin.any() else 0.0
@@ -148,7 +153,7 @@ def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float
 def _curved(features: Features, x: Floats) -> Design:
     """The straight line, where the features hold one, and then modes of rising roughness."""
     twin = features.twin(x)
-    z, centre, spread, drift = _standardised(twin.training if twin else features(x))
+    z, centre, spread, drift = _standardised(twin.training if twin else _values(features, x))
     # A column that is flat on the points can still straighten the curve between them.
     modes, lines = penalty_modes(z, roughness_root(features, twin, x) / spread)
     transform, origin = modes / spread[:, None], np.zeros(len(features))
@@ -159,7 +164,7 @@ def _curved(features: Features, x: Floats) -> Design:
 def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
     twin = features.twin(x)
     if twin is None or twin.rank is None:
-        z, centre, spread, drift = _standardised(twin.training if twin else features(x))
+        z, centre, spread, drift = _standardised(twin.training if twin else _values(features, x))
         left, strengths, right = _strong_directions(z, centre / spread)
     else:
         centre, spread, drift = np.zeros(len(features)), np.ones(len(features)), np.zeros(len(features))
@@ -167,7 +172,7 @@ def _orthogonal(features: Features, x: Floats, scaling: Scaling) -> Design:
     transform: Floats = right.T / strengths / spread[:, None]
     if 0 < len(strengths) < len(features) and (twin or scaling == "none"):
         # Many weights fit equally well. Take those of least norm, measured as a penalty would measure them.
-        units: Floats = np.ones(len(features)) if scaling == "none" else standardised(features(x))[2]
+        units: Floats = np.ones(len(features)) if scaling == "none" else standardised(_values(features, x))[2]
         measure = units[:, None] * twin.to_weights[1:, 1:] if twin else np.diag(units)
         transform = _least_norm(transform, linalg.null_space(right) / spread[:, None], measure)
     origin = np.zeros(len(features))

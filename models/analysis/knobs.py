@@ -145,7 +145,7 @@ def _whole_steps(low: int, high: int, count: int) -> Floats:
     """Single steps at first, where each one shows, and then growing ones."""
     if high - low < count:
         return np.arange(low, high + 1.0)
-    return np.unique((np.geomspace(4, high - low + 4, count) + low - 4).round())
+    return low + np.maximum(np.geomspace(1, high - low + 1, count).round() - 1, np.arange(count))
 
 
 def _largest_useful(recipe: Recipe, path: str, low: int, high: int, log: bool, rows: Rows) -> int:

@@ -1,7 +1,7 @@
 """∫f″² over the training range as a sum of squares: f″ at quadrature nodes, times the roots of their weights."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -17,6 +17,7 @@ from models.bases.splines import Knotted, NaturalCubics
 from models.errors import Refusal
 from models.features import Features, Twin
 from models.progress import checkpoint
+from models.solvers.batches import tabulated
 
 NODES = 10  # a panel, where f″ is not a polynomial
 TOLERANCE = 1e-9  # of each feature's integral
@@ -31,7 +32,7 @@ def roughness_root(features: Features, twin: Twin | None, x: Floats) -> Floats:
     span = Span.of(x)
     ends = np.array([span.low, span.low + span.length])
     pool = features.pool if isinstance(features, Chosen) else features
-    second: Function = (twin and twin.bends) or (lambda at: bends(features, at))
+    second: Function = partial(tabulated, (twin and twin.bends) or partial(bends, features), width=len(features))
     if isinstance(pool, Powers):
         edges, count = ends, len(pool) + 1
         second = _polynomial_bends(twin.columns, span, len(pool)) if twin else second

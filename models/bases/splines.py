@@ -9,6 +9,7 @@ from models.arrays import Floats
 from models.bases.base import AdditiveBasis, Positioned, Span, count_parameter
 from models.features import Digits, Features, Term, Twin
 from models.part import parameter
+from models.solvers.batches import tabulated
 from models.solvers.bsplines import BSplines
 
 
@@ -73,7 +74,8 @@ class Knotted(Features):
         def bends(at: Floats) -> Floats:
             return splines.bends(self.u(at)[:, 0]) / self.span.half**2
 
-        return Twin(columns, columns(x), np.column_stack([np.eye(len(self) + 1)[0], to_weights]), bends=bends)
+        training = tabulated(columns, x, len(self))
+        return Twin(columns, training, np.column_stack([np.eye(len(self) + 1)[0], to_weights]), bends=bends)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,8 @@ class NaturalCubics(Knotted):
     def __call__(self, x: Floats) -> Floats:
         if len(self.knots) < 3:
             return self.u(x)
-        cubes = self.hinges(x) ** 3
+        cubes = self.hinges(x)
+        cubes *= cubes * cubes  # several times quicker than a power
         d = (cubes[:, :-1] - cubes[:, -1:]) / self.to_last()
         return np.hstack([self.u(x), d[:, :-1] - d[:, -1:]])
 

@@ -27,6 +27,17 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, rows, size))
 
 
+def tabulated(columns: Callable[[Floats], Floats], x: Floats, width: int) -> Floats:
+    """`columns(x)`. A large table is filled in blocks, which stay in the cache and let the work be stopped."""
+    if len(x) * width <= 4 * _CACHE_CELLS:
+        return columns(x)
+    table = np.empty((len(x), width), order="F")
+    for block in blocks(len(x), width):
+        checkpoint()
+        table[block] = columns(x[block])
+    return table
+
+
 def in_batches(items: Iterable[Item], cells: Callable[[Item], int]) -> Iterator[list[Item]]:
     """Small items go together, to share the cost of each NumPy call; large ones alone, to bound the memory."""
     batch, total = [], 0
