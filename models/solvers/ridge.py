@@ -1,11 +1,14 @@
 """Ridge regression for any number of strengths from one singular value decomposition."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
+from scipy import linalg
 from scipy.linalg import lapack
 
 from models.arrays import EPSILON, Floats
+from models.progress import checkpoint
 from models.solvers.batches import COLUMN_NOISE, blocks, triangular_factor
 
 Decomposition = tuple[Floats, Floats, Floats]
@@ -13,6 +16,7 @@ Decomposition = tuple[Floats, Floats, Floats]
 # Nearer than this to a leverage of 1, the difference 1 - h has lost too many digits.
 LEAST_ROOM = 1e-6
 ORTHOGONAL = 1e-6  # unit columns that overlap less than this are taken as they are
+_MANY_CELLS = 2_000_000
 
 
 def thin_svd(z: Floats) -> Decomposition:
@@ -25,11 +29,30 @@ def thin_svd(z: Floats) -> Decomposition:
             _, strengths, right = np.linalg.svd(triangular_factor(z))
         if strengths[-1] > 1e-3 * strengths[0]:
             return ((right / strengths[:, None]) @ z.T).T, strengths, right
+    if z.size > _MANY_CELLS and len(z) > 40 * z.shape[1]:
+        return _svd_by_blocks(z)
     if z.size:  # on a small matrix, NumPy's wrapper costs almost as much as the work
         left, strengths, right, failed = lapack.dgesdd(z, full_matrices=0)
         if not failed:
             return left, strengths, right
     return np.linalg.svd(z, full_matrices=False)
+
+
+def _svd_by_blocks(z: Floats) -> Decomposition:
+    """As accurate as one call, but it can be stopped: a QR of each block, then an SVD of their triangles."""
+    width = z.shape[1]
+    left, count = np.empty(z.shape, order="F"), min(len(z) // (20 * width), 50)
+    runs = [slice(*ends) for ends in pairwise(np.arange(count + 1) * len(z) // count)]
+    triangles = []
+    for run in runs:
+        checkpoint()
+        left[run], triangle = linalg.qr(z[run], mode="economic", check_finite=False)
+        triangles.append(triangle)
+    turns, strengths, right = np.linalg.svd(np.vstack(triangles), full_matrices=False)
+    for run, turn in zip(runs, turns.reshape(count, width, width), strict=True):
+        checkpoint()
+        left[run] = left[run] @ turn
+    return left, strengths, right
 
 
 def decomposed(z: Floats) -> Decomposition:
