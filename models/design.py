@@ -115,9 +115,9 @@ def _standardised(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     values = np.asfortranarray(values)  # sums down a column are several times quicker, and more accurate
     checkpoint()
     largest = np.maximum(values.max(axis=0), -values.min(axis=0))
-    if not np.isfinite(largest).all():
+    if not all(map(math.isfinite, largest.tolist())):
         raise Refusal("Some terms overflow on these inputs. Map x to [−1, 1], or use lower powers.")
-    unit = np.where(largest > 0, largest, 1.0)  # dividing first keeps the squares from overflowing
+    unit = largest + (largest == 0)  # dividing first keeps the squares from overflowing
     centre = values.sum(axis=0) / len(values)
     z = values - centre
     drift = z.sum(axis=0) / len(z)  # left in, the centre's own rounding would pass for a second constant
@@ -135,10 +135,11 @@ def _values(features: Features, x: Floats) -> Floats:
 
 def _scaled(features: Features, x: Floats, scaling: Scaling, toward: tuple[float, ...]) -> Design:
     z, centre, spread, drift = _standardised(_values(features, x))
-    origin = np.zeros(len(features))
-    origin[: len(toward)] = toward[: len(features)]
-    offset = z @ (origin * spread) if origin.any() else 0.0
-    transform = np.diag(1 / spread)
+    origin, transform = np.zeros(len(spread)), np.diag(1 / spread)
+    offset: Floats | float = 0.0
+    if any(toward[: len(origin)]):
+        origin[: len(toward)] = toward[: len(origin)]
+        offset = z @ (origin * spread)
     if scaling == "none":
         if spread.max(initial=0) > LARGEST:
             raise Refusal("Some terms are too large to penalise unscaled. Standardise them, or map x to [−1, 1].")

@@ -29,16 +29,11 @@ def from_factors(recipe: Recipe, trials: Sequence[Trial], lams: Floats) -> tuple
     width = len(features)
     check_size(width, len(data.train))
     # Measuring from a middle value keeps the digits of a column that is far from zero.
-    sample = data.train[:: 1 + len(data.train) // 9]
-    origin = np.sort(np.column_stack([features(sample.x), sample.y]), axis=0)[len(sample) // 2]
-
-    def table(rows: Rows) -> Floats:
-        cells = np.empty((len(rows), width + 2))
-        cells[:, 0], cells[:, 1:-1], cells[:, -1] = 1, features(rows.x), rows.y
-        cells -= np.append(0, origin)
-        return cells
-
-    cells = table(data.train)
+    cells = _table(features, data.train)
+    sample = np.sort(cells[:: 1 + len(cells) // 9], axis=0)
+    shift = sample[len(sample) // 2]
+    shift[0], origin = 0, shift[1:]
+    cells -= shift
     folds = [trial.held.nonzero()[0] for trial in trials if trial.held is not None] or [np.arange(len(cells))]
     sizes = np.array([len(places) for places in folds])
     parts = (cells.take(places, axis=0) for places in folds)
@@ -61,12 +56,23 @@ def from_factors(recipe: Recipe, trials: Sequence[Trial], lams: Floats) -> tuple
         residuals = miss @ rows_factor.mT
         return np.vecdot(residuals, residuals) / count
 
+    def score(rows: Rows) -> Floats:
+        if not len(rows):
+            return counts * np.nan
+        return mean_square(misses[0], triangular_factor(_table(features, rows) - shift), len(rows))
+
     counts = np.full(len(lams), width + 1.0)
     with np.errstate(all="ignore"):
-        scored = [mean_square(misses[0], triangular_factor(table(rows)), len(rows)) for rows in trials[0].scored]
+        scored = [score(rows) for rows in trials[0].scored]
         whole = Outcome(scored, counts, mean_square(misses[0], training[0], len(data.train)))
         errors = mean_square(misses[1:], held, sizes[:, None])
     return [whole, *(Outcome([error], counts) for error in errors)], shrunk
+
+
+def _table(features: Features, rows: Rows) -> Floats:
+    cells = np.empty((len(rows), len(features) + 2))
+    cells[:, 0], cells[:, 1:-1], cells[:, -1] = 1, features(rows.x), rows.y
+    return cells
 
 
 def _solved(recipe: Recipe, features: Features, problems: list[Problem], lams: Floats) -> tuple[Floats, Shrunk]:

@@ -17,7 +17,7 @@ def held_out(ids: Ints, folds: int) -> list[Flags]:
     if folds < 2:
         return []
     fold = ids.argsort().argsort() if len(ids) <= folds else fold_of(ids, folds)
-    masks = [mask for k in range(folds) if (mask := fold == k).any()]
+    masks = list(fold == np.bincount(fold).nonzero()[0][:, None])
     return masks if len(masks) > 1 else []
 
 

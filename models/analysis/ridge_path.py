@@ -1,6 +1,7 @@
 """λ under squared loss with no lasso: one decomposition a trial gives the weights, the errors and leave-one-out."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def ridge_path(recipe: Recipe, trials: Sequence[Trial], lams: Floats, loo: bool)
     alone = None
     if loo:
         with np.errstate(over="ignore"):
-            alone = np.add.reduce([summed_loss(recipe.loss, block) for block in loo_by_blocks(*smoother)]) / len(rows)
+            alone = reduce(np.add, (summed_loss(recipe.loss, part) for part in loo_by_blocks(*smoother))) / len(rows)
     scored = scored_by(recipe.loss, trials[0], design, coefficients)
     whole = Outcome(scored, counts, residual_squares(*smoother) / len(rows), alone)
     return [whole, *each(trials[1:], fold, "Refitting")], Shrunk(design.features, lams, coefficients[:, design.free :])

@@ -58,10 +58,9 @@ def _repaired(z: Floats, y: Floats, weights: Floats, l1: Floats, l2: Floats) -> 
     count, _, width = z.shape
     with np.errstate(all="ignore"):
         failed = ~_optimal(z, y, weights, l1, l2)
-    order = np.argsort(-l1)
     for problem in np.flatnonzero(failed.any(axis=1)):
         start = np.zeros(width)
-        for index in order:
+        for index in np.argsort(-l1):
             if failed[problem, index]:
                 share = (1 + problem / count) / 2
                 weights[problem, index] = active_set_weights(z[problem], y[problem], l1[index], l2[index], start, share)
@@ -73,7 +72,9 @@ def _optimal(z: Floats, y: Floats, weights: Floats, l1: Floats, l2: Floats) -> F
     """Whether the optimality conditions hold to rounding, and rounding is small enough for that to mean something."""
     threshold = l1[:, None] / 2
     slope = (y[:, None] - weights @ z.mT) @ z - l2[:, None] * weights
-    error = np.where(weights == 0, np.abs(slope) - threshold, np.abs(slope - threshold * np.sign(weights)))
+    error = np.abs(slope - threshold * np.sign(weights)) - threshold * (weights == 0)
+    if (plainly := error <= 1e-10 * threshold).all():
+        return plainly[..., 0]
     scale = np.sqrt((z * z).sum(axis=1))
     reach = np.matvec(np.abs(weights), scale) + lengths(y, 1)[:, None]
     rounding = 8 * EPSILON * reach[..., None] * scale[:, None]

@@ -58,14 +58,14 @@ def _svd_by_blocks(z: Floats) -> Decomposition:
 def decomposed(z: Floats) -> Decomposition:
     """The thin SVD, with singular values that are only round-off set to zero."""
     sizes = np.sqrt(np.vecdot(z.T, z.T))
-    if len(z) >= len(sizes) > 0 and sizes.all() and _is_orthonormal(z, sizes):
+    if len(z) >= len(sizes) > 0 and np.count_nonzero(sizes) == len(sizes) and _is_orthonormal(z, sizes):
         order = np.argsort(-sizes)
         return (z / sizes)[:, order], sizes[order], np.eye(len(sizes))[order]
     present = [size for size in sizes.tolist() if size]
     graded = max(present, default=0) > 1e4 * min(present, default=np.inf)
     left, strengths, right = _jacobi_svd(z) if graded else thin_svd(z)
     noise = (COLUMN_NOISE if graded else 8 * EPSILON) * (np.abs(right) @ sizes)
-    return left, np.where(strengths > noise, strengths, 0.0), right
+    return left, strengths * (strengths > noise), right
 
 
 def _is_orthonormal(columns: Floats, sizes: Floats) -> bool:
