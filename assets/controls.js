@@ -2,6 +2,7 @@
 
 import { request } from "./actions.js";
 import { afterPaint, element, find, findAll, nearestIndex, on } from "./dom.js";
+import { shown } from "./fit_card.js";
 import * as store from "./store.js";
 
 /** The digest of each section on the page, so that the server sends only those that differ. */
@@ -84,6 +85,7 @@ async function syncSoon() {
   if (syncing) return;
   syncing = true;
   await afterPaint();
+  for (let frames = 0; frames < 4 && shown.scene !== store.scene; frames++) await afterPaint();
   // Dash drops what is set on a component that it is still mounting, so the result is checked.
   for (let tries = 0; tries < 5; tries++) {
     await afterPaint();
@@ -160,5 +162,5 @@ export function bindControls() {
   };
   const observer = new MutationObserver(onMount);
   for (const holder of findAll("[id$=-section]")) observer.observe(holder, { childList: true, subtree: true });
-  store.subscribe(syncSoon);
+  store.subscribe(() => store.gesture?.hold || syncSoon());
 }

@@ -12,6 +12,18 @@ export function element(tag, { dataset = {}, ...properties } = {}, ...children) 
   return made;
 }
 
+/** Gives `holder` just so many children, keeping those that it has. */
+export function resize(holder, count, tag) {
+  while (holder.children.length > count) holder.lastChild.remove();
+  while (holder.children.length < count) holder.append(element(tag));
+  return [...holder.children];
+}
+
+/** Even setting an attribute to the value that it has makes the browser check its styles. */
+export function setData(node, name, value) {
+  if (node.dataset[name] !== String(value)) node.dataset[name] = value;
+}
+
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }

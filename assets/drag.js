@@ -28,6 +28,7 @@ export function follow(press, { hold, inPanel, start, move, longPress }) {
     finish(false);
   }, LONG_PRESS_MS);
   listen("pointermove", (event) => {
+    event.stopPropagation(); // React would look through its whole tree for a listener
     moved ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > (SLOP[event.pointerType] ?? 2);
     if (moved && store.gesture === gesture) move(event);
   });

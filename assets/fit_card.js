@@ -1,21 +1,34 @@
 // The main plot and the text under it.
 
-import { element, find, setText } from "./dom.js";
+import { element, find, setData, setText } from "./dom.js";
 import { refill, showInCard } from "./plots.js";
 
 /** What the main plot shows now: its scene, and the server's account of its window, points and knots. */
 export const shown = { scene: null, meta: {}, search: null, remark: "" };
 
+const TEXT_GAP_MS = 80;
+
 let verdict = {};
+let writtenAt = 0;
+let unwritten = null;
 
 export async function showFit(reply, request) {
   const { equation = "", groups = [], remark = "" } = reply.readout ?? {};
   await showInCard(find("#fit-card"), reply, request.fit_size);
   Object.assign(shown, { scene: request.scene, meta: reply.plot?.layout.meta ?? {}, search: reply.search, remark });
   find("#fit-card").classList.toggle("editable", Boolean(shown.meta.points));
-  setText(find("#equation"), equation);
-  refill(find("#scores"), groups, scoreGroup);
-  find("#player").hidden = !reply.search;
+  const write = () => {
+    [writtenAt, unwritten] = [performance.now(), null];
+    setText(find("#equation"), equation);
+    refill(find("#scores"), groups, scoreGroup);
+  };
+  // Nobody reads sixty numbers a second, and setting text costs more than drawing the curve.
+  if (!request.hold || performance.now() > writtenAt + TEXT_GAP_MS) write();
+  else {
+    if (!unwritten) setTimeout(() => unwritten?.(), TEXT_GAP_MS);
+    unwritten = write;
+  }
+  find("#player").toggleAttribute("hidden", !reply.search);
   if (reply.search) {
     const { at, of, note } = reply.search;
     setText(find("#stage-note"), `${at + 1} / ${of}  ${note}`);
@@ -34,7 +47,7 @@ function showSentence() {
   const judged = ["stiff", "overfit"].includes(verdict.kind) || !shown.remark;
   const sentence = find("#verdict");
   setText(sentence, [shown.remark, judged && verdict.sentence].filter(Boolean).join(" "));
-  sentence.dataset.kind = judged ? (verdict.kind ?? "") : "";
+  setData(sentence, "kind", judged ? (verdict.kind ?? "") : "");
 }
 
 function scoreGroup({ role, items }) {

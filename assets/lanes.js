@@ -2,7 +2,7 @@
 
 import { actionsPending } from "./actions.js";
 import { controlsAreSyncing, mounted, showSections } from "./controls.js";
-import { afterPaint, find, pause } from "./dom.js";
+import { afterPaint, find, pause, setData } from "./dom.js";
 import { showFit, showVerdict, shown } from "./fit_card.js";
 import { Lane } from "./lane.js";
 import { notify } from "./notice.js";
@@ -96,11 +96,11 @@ export function startLanes(afterFit) {
     while (controlsAreSyncing()) await pause(10);
     reporting = false;
     const busy = timer || store.gesture || actionsPending() || [fit, panels, controls].some((lane) => lane.isBusy);
-    page.dataset.settled = !busy;
+    setData(page, "settled", !busy);
   }
 
   store.subscribe(() => {
-    find("#page").dataset.settled = false;
+    setData(find("#page"), "settled", false);
     fit.update();
     timer ||= setTimeout(followers, HEAD_START_MS);
   });

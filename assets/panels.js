@@ -1,6 +1,6 @@
 // The two side panels, whose curves are also controls.
 
-import { afterPaint, clamp, element, find, findAll, nearestIndex, setText } from "./dom.js";
+import { afterPaint, clamp, element, find, findAll, nearestIndex, setData, setText } from "./dom.js";
 import { follow } from "./drag.js";
 import { areaOf, refill, showInCard } from "./plots.js";
 import * as store from "./store.js";
@@ -40,7 +40,7 @@ export function makePanelsSteerable() {
   for (const [index, plot] of findAll("#side .plot").entries()) {
     plot.addEventListener("pointerdown", (event) => steer(plot, figures[index], event), true);
   }
-  store.subscribe(() => (find("#workspace").dataset.enlarged = store.scene.display.enlarged ?? "none"));
+  store.subscribe(() => setData(find("#workspace"), "enlarged", store.scene.display.enlarged ?? "none"));
 }
 
 function steer(plot, figure, press) {

@@ -1,6 +1,6 @@
 // Draws the server's figures, and converts between the pointer's pixels and a plot's values.
 
-import { element, find, setText } from "./dom.js";
+import { element, find, pause, setData, setText } from "./dom.js";
 import { retrace } from "./retrace.js";
 import * as store from "./store.js";
 
@@ -14,6 +14,7 @@ function styleOf(traces, layout) {
 }
 
 async function drawFigure(plot, traces, layout) {
+  while (!window.Plotly) await pause(5); // it loads beside the rest of the page
   const style = styleOf(traces, layout);
   const unchanged = drawn.get(plot) === style;
   drawn.set(plot, style);
@@ -30,10 +31,10 @@ export async function showInCard(card, { plot: figure, refusal }, size) {
   plot.style.visibility = refusal ? "hidden" : "";
   setText(message, refusal ?? "");
   setText(find(".caption", card), figure?.caption ?? "");
-  find(".caption", card).dataset.help = figure?.caption ?? ""; // a long one may be cut short
+  setData(find(".caption", card), "help", figure?.caption ?? ""); // a long one may be cut short
   refill(find(".choices", card), figure?.choices ?? [], menu);
   if (!figure) return;
-  plot.setAttribute("aria-label", figure.summary);
+  if (plot.ariaLabel !== figure.summary) plot.ariaLabel = figure.summary;
   const layout = { ...figure.layout, meta: undefined, width: size[0], height: size[1] };
   await drawFigure(plot, figure.traces, layout);
 }

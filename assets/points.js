@@ -1,6 +1,6 @@
 // Adding, moving and deleting points on the main plot, and moving the probe.
 
-import { element, find } from "./dom.js";
+import { element, find, resize } from "./dom.js";
 import { follow } from "./drag.js";
 import { shown } from "./fit_card.js";
 import { notify } from "./notice.js";
@@ -10,6 +10,7 @@ import * as store from "./store.js";
 const REACH = { mouse: 11, pen: 14, touch: 22 };
 
 let tapRole = "train";
+let measured = null;
 let abandon = () => {};
 
 export function switchTapRole(chip) {
@@ -123,14 +124,17 @@ function press(plot, event) {
 function markUndrawn(plot, holder) {
   const moved = shown.meta.points ? new Set(undrawnEdits().map(({ id }) => id)) : new Set();
   if (!moved.size) return holder.firstChild && holder.replaceChildren();
-  const area = areaOf(plot, shown.meta.window);
-  const corner = holder.getBoundingClientRect();
-  const marks = currentPoints()
-    .filter(({ id }) => moved.has(id))
-    .map(({ x, y }) => {
-      const mark = element("span");
-      mark.style.translate = `${area.across(x) - corner.left}px ${area.down(y) - corner.top}px`;
-      return mark;
-    });
-  holder.replaceChildren(...marks);
+  // Measuring makes the browser lay the page out, so a drag measures once.
+  if (!store.gesture?.hold || measured?.gesture !== store.gesture) {
+    measured = {
+      gesture: store.gesture,
+      area: areaOf(plot, shown.meta.window),
+      corner: holder.getBoundingClientRect(),
+    };
+  }
+  const { area, corner } = measured;
+  const points = currentPoints().filter(({ id }) => moved.has(id));
+  resize(holder, points.length, "span").forEach((mark, i) => {
+    mark.style.translate = `${area.across(points[i].x) - corner.left}px ${area.down(points[i].y) - corner.top}px`;
+  });
 }

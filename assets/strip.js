@@ -1,6 +1,6 @@
 // The strip under the axis, where knots and centres are added, dragged and deleted.
 
-import { clamp, element, find } from "./dom.js";
+import { clamp, find, resize } from "./dom.js";
 import { follow } from "./drag.js";
 import { shown } from "./fit_card.js";
 import { notify } from "./notice.js";
@@ -63,11 +63,10 @@ export function makeStrip() {
 }
 
 function draw(strip) {
-  strip.hidden = !shown.meta.positions;
+  strip.toggleAttribute("hidden", !shown.meta.positions);
   if (!isLive()) return;
   const [values, plot, edge] = [positions(), area(), strip.getBoundingClientRect().left];
-  while (strip.children.length > values.length) strip.lastChild.remove();
-  while (strip.children.length < values.length) strip.append(element("button"));
+  resize(strip, values.length, "button");
   values.forEach((x, index) => {
     const handle = strip.children[index];
     handle.style.left = `${clamp(plot.across(x), plot.box.left - 12, plot.box.right + 6) - edge}px`;

@@ -1,18 +1,21 @@
 """From the command to a drawn plot, and the size of the first load."""
 
+import compileall
 import subprocess
 import time
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import launch, serving
+from tests.browser.driver import ROOT, launch, serving
 
 RUNS = 5
 TRANSFERRED = "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
 
 
 def main() -> None:
+    for package in ("models", "components"):  # as installing does
+        compileall.compile_dir(ROOT / package, quiet=1)
     seconds, sizes = [], []
     with sync_playwright() as playwright:
         browser = launch(playwright)

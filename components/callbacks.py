@@ -6,8 +6,6 @@ from dash import Dash, Input, Output
 from dash.exceptions import PreventUpdate
 from flask import request
 
-from components.server.quick import quick_reply
-
 LANES = ("fit", "panels", "controls", "action")
 
 
@@ -23,6 +21,8 @@ def register(app: Dash) -> None:
 
 
 def _reply(asked: Any) -> dict[str, Any]:
+    from components.server.quick import quick_reply  # loaded on first use; see page.py
+
     if not (isinstance(asked, dict) and isinstance(asked.get("body"), str) and isinstance(asked.get("ticket"), int)):
         raise PreventUpdate
     # Bodies travel as text, which Dash passes on without walking through them.

@@ -1,30 +1,35 @@
-"""Builds the Dash app."""
+"""Builds the Dash app.
+
+Only Dash is imported at the start. The statistics load while the first browser is busy with plotly.js, since each
+takes about a second.
+"""
 
 import mimetypes
+import threading
+from functools import cache
 from pathlib import Path
 
+import dash_bootstrap_components as dbc
 from dash import Dash
 from flask import Flask, Response, request
 from flask_compress import Compress
 from threadpoolctl import threadpool_limits
 
 from components import callbacks
-from components.layout import layout
-from components.server.jobs import warm_up
-from components.server.libraries import address, libraries
-from components.server.quick import MAX_REQUEST_BYTES
-from components.server.routes import routes
+from components.server.libraries import address, libraries, pack_ahead
+
+FILES_SECONDS = 0.2  # in which a browser fetches its files, which importing would slow down
+
+_loading = threading.Lock()
 
 
 def create_app() -> Dash:
-    threadpool_limits(1)  # the matrices are small, and more threads only get in each other's way
+    pack_ahead()
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which modules refuse
     server = Flask(__name__, static_folder=None)
-    server.config["MAX_CONTENT_LENGTH"] = 2 * MAX_REQUEST_BYTES
     Compress(server)
-    server.register_blueprint(routes)
     server.register_blueprint(libraries)
-    server.after_request(_on_first_page)
+    server.add_url_rule("/<any(frame, job):name>", view_func=_route, methods=["POST"])
     app = Dash(
         __name__,
         server=server,  # type: ignore[arg-type]  # Dash's annotation leaves Flask out
@@ -32,16 +37,41 @@ def create_app() -> Dash:
         update_title="",
         assets_folder=str(Path(__file__).parents[1] / "assets"),
         assets_ignore=r".*\.js$",  # they are modules, which main.js imports
-        external_scripts=[{"src": address("plotly.min.js")}, {"src": "assets/main.js", "type": "module"}],
+        external_scripts=[
+            {"src": address("plotly.min.js"), "async": "async"},
+            {"src": "assets/main.js", "type": "module"},
+        ],
         external_stylesheets=[address("bootstrap.min.css"), address("font/bootstrap-icons.min.css")],
     )
     app.index_string = app.index_string.replace("<html>", '<html lang="en">')
-    app.layout = layout()
+    app.layout = dbc.Spinner()  # never shown: the real layout is in place before it is asked for
     callbacks.register(app)
+
+    def load() -> None:
+        with _loading:
+            _load(app)
+
+    @server.before_request
+    def load_when_needed() -> None:
+        if request.method == "POST" or request.path.endswith("/_dash-layout"):
+            load()
+        elif request.path.endswith("/assets/main.js") and not _load.cache_info().currsize:
+            threading.Timer(FILES_SECONDS, load).start()
+
     return app
 
 
-def _on_first_page(response: Response) -> Response:
-    if request.path.endswith("/_dash-dependencies"):
-        warm_up()
-    return response
+@cache
+def _load(app: Dash) -> None:
+    from components.layout import layout
+    from components.server.quick import MAX_REQUEST_BYTES
+
+    threadpool_limits(1)  # the matrices are small, and more threads only get in each other's way
+    app.server.config["MAX_CONTENT_LENGTH"] = 2 * MAX_REQUEST_BYTES  # in a callback, the request's quotes are escaped
+    app.layout = layout()
+
+
+def _route(name: str) -> Response:
+    from components.server.routes import respond
+
+    return respond(name)

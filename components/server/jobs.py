@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -72,8 +73,9 @@ class Worker:
         self.messages.put(("dead", None))
 
 
+@cache
 def warm_up() -> None:
-    """Start a worker ahead of need, since it takes a second to load."""
+    """Once, start a worker ahead of need, since it takes a second to load."""
     if _idle.empty():
         Worker().rest(reusable=True)
 

@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+import threading
 from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -23,6 +24,11 @@ libraries = Blueprint("libraries", __name__)
 
 def address(name: str) -> str:
     return f"libraries/{RELEASE}/{name}"
+
+
+def pack_ahead() -> None:
+    """Compress plotly.js on another core while the app starts."""
+    threading.Thread(target=_packed, args=["plotly.min.js"], daemon=True).start()
 
 
 @libraries.get("/libraries/<release>/<path:name>")

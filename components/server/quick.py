@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from components.answer import answer, encoded
 from components.context import Context
 from components.request import Request, explained
-from components.server.jobs import BUSY
+from components.server.jobs import BUSY, warm_up
 from components.server.rates import is_allowed
 from components.server.turns import Turns
 from models.data.tables import TableMissing, Upload
@@ -54,6 +54,7 @@ def quick_reply(body: str | bytes, address: str = "") -> bytes:
         with _side_turns:
             return _in_turn(Context(request))
     finally:
+        warm_up()  # by now the first visitor has a plot to look at
         _side_places.release()
 
 

@@ -2,7 +2,8 @@
 
 import threading
 
-from flask import Blueprint, Response, request
+from flask import Response, request
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from components.answer import encoded
 from components.server.jobs import BUSY, streamed
@@ -16,17 +17,21 @@ SMALL_BYTES = 10_000_000
 
 _large_files = threading.Semaphore(2)  # each is held in memory until its job ends
 
-routes = Blueprint("playground", __name__)
+
+def respond(name: str) -> Response:
+    try:
+        return _frame() if name == "frame" else _job()
+    except RequestEntityTooLarge:
+        limit = (request.max_content_length or 0) // 10**6
+        return Response(encoded({"refusal": f"The request is over the limit of {limit} MB."}), 413, mimetype=LINES)
 
 
-@routes.post("/frame")
-def frame() -> Response:
+def _frame() -> Response:
     request.max_content_length = MAX_REQUEST_BYTES
     return Response(quick_reply(request.get_data(), request.remote_addr or ""), mimetype=LINES)
 
 
-@routes.post("/job")
-def job() -> Response:
+def _job() -> Response:
     """The body is the request, then any file; a header gives the request's length."""
     request.max_content_length = MAX_BYTES + MAX_REQUEST_BYTES
     length = request.headers.get("Request-Length", 0, type=int)
@@ -49,9 +54,3 @@ def job() -> Response:
     response = Response(streamed(asked, attachment), mimetype=LINES, headers={"X-Accel-Buffering": "no"})
     response.call_on_close(release)
     return response
-
-
-@routes.app_errorhandler(413)
-def too_large(error: Exception) -> Response:
-    limit = (request.max_content_length or 0) // 10**6
-    return Response(encoded({"refusal": f"The request is over the limit of {limit} MB."}), 413, mimetype=LINES)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from models.arrays import Floats
 from models.bases.base import MAX_FEATURES, Basis, Positioned, Span, count_parameter
@@ -63,7 +63,11 @@ class Bumps(Features):
         origin = self.centres[:1].sum(axis=0)  # subtracting before dividing keeps the digits of timestamps
         points, centres = (x - origin) / self.ranges, (self.centres - origin) / self.ranges
         # Built a feature at a time and in place, which is the layout that the solvers want.
-        squared = np.square(centres - points.T) if x.shape[1] == 1 else cdist(centres, points, "sqeuclidean")
+        squared = (
+            np.square(centres - points.T)
+            if x.shape[1] == 1
+            else scipy.spatial.distance.cdist(centres, points, "sqeuclidean")
+        )
         squared /= -2 * self.widths[:, None] ** 2
         return np.exp(squared, out=squared).T
 

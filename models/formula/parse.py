@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
 
 from models.errors import Refusal
 from models.formula.evaluate import CONSTANTS, FUNCTIONS, OPERATORS
@@ -89,13 +88,13 @@ class _Parser:
             python = self.translated(index)
             starts_value = token.lastgroup != "sign" or python == "("
             if after_value and token.lastgroup == "number":
-                self.refuse(index, "an operator is missing before this number")
+                raise self.mistake(index, "an operator is missing before this number")
             lines.append("* " + python if after_value and starts_value else python)
             after_value = python not in (*FUNCTIONS, "norm") and (token.lastgroup != "sign" or token[0] in ")]²³")
         try:
             tree = ast.parse("(" + "\n".join(lines) + ")", mode="eval").body
         except SyntaxError as error:
-            self.refuse((error.lineno or 1) - 1, "something is missing or out of place here")
+            raise self.mistake((error.lineno or 1) - 1, "something is missing or out of place here")
         self.check_nodes(tree)
         return Formula(self.tokens[0].string[self.tokens[0].start() : self.tokens[-1].end()], tree)
 
@@ -107,7 +106,7 @@ class _Parser:
             case "number" if float(word) < float("inf"):
                 return repr(float(word))
             case "number":
-                self.refuse(index, "this number is too large")
+                raise self.mistake(index, "this number is too large")
             case "norm":
                 return f"norm({', '.join(f'x{i + 1}' for i in range(self.inputs))})"
             case "sign":
@@ -116,7 +115,7 @@ class _Parser:
                 return word
             case "name" | "quoted":
                 return self.variable(index, token[0][1:-1] if token.lastgroup == "quoted" else token[0], called)
-        self.refuse(index, f"the sign {word} has no meaning in a term")
+        raise self.mistake(index, f"the sign {word} has no meaning in a term")
 
     def variable(self, index: int, name: str, called: bool) -> str:
         if name in self.variables:
@@ -124,11 +123,13 @@ class _Parser:
         if (word := ALIASES.get(name, name)) in CONSTANTS:
             return word
         if word in FUNCTIONS:
-            self.refuse(index, f"{name} needs brackets, as in {name}(x)")
+            raise self.mistake(index, f"{name} needs brackets, as in {name}(x)")
         if called:
-            self.refuse(index, f"there is no function {name}; there are {', '.join(FUNCTIONS)}")
+            raise self.mistake(index, f"there is no function {name}; there are {', '.join(FUNCTIONS)}")
         known = list({place: each for each, place in self.variables.items()}.values())
-        self.refuse(index, f"there is no input {name}; there are {', '.join(known[:12])}{', …' * (len(known) > 12)}")
+        raise self.mistake(
+            index, f"there is no input {name}; there are {', '.join(known[:12])}{', …' * (len(known) > 12)}"
+        )
 
     def check_brackets(self) -> None:
         opened: list[int] = []
@@ -136,9 +137,9 @@ class _Parser:
             if token[0] in CLOSERS:
                 opened.append(index)
             elif token[0] in CLOSERS.values() and (not opened or CLOSERS[self.tokens[opened.pop()][0]] != token[0]):
-                self.refuse(index, "this bracket has no partner")
+                raise self.mistake(index, "this bracket has no partner")
         if opened:
-            self.refuse(opened[-1], "this bracket is never closed")
+            raise self.mistake(opened[-1], "this bracket is never closed")
 
     def check_nodes(self, tree: ast.expr) -> None:
         for node in ast.walk(tree):
@@ -146,16 +147,16 @@ class _Parser:
                 case ast.Call(ast.Name(name), arguments, keywords):
                     wanted = FUNCTIONS[name].nin if name in FUNCTIONS else max(len(arguments), 1)
                     if keywords or len(arguments) != wanted:
-                        self.refuse(node.lineno - 1, f"{name} takes {wanted} value{'s' * (wanted > 1)}")
+                        raise self.mistake(node.lineno - 1, f"{name} takes {wanted} value{'s' * (wanted > 1)}")
                 case ast.BinOp(op=op) | ast.UnaryOp(op=op) if type(op) in OPERATORS:
                     pass
                 case ast.Constant() | ast.Name() | ast.Compare():
                     pass
                 case ast.expr():
-                    self.refuse(node.lineno - 1, "something is missing or out of place here")
+                    raise self.mistake(node.lineno - 1, "something is missing or out of place here")
 
-    def refuse(self, index: int, reason: str) -> NoReturn:
+    def mistake(self, index: int, reason: str) -> Refusal:
         token = self.tokens[min(index, len(self.tokens) - 1)]
         before = token.string[self.tokens[0].start() : token.start()]
         after = token.string[token.end() : self.tokens[-1].end()]
-        raise Refusal(f"In the term {before}▸{token[0]}◂{after}: {reason}.")
+        return Refusal(f"In the term {before}▸{token[0]}◂{after}: {reason}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.interpolate import BSpline
+import scipy
 
 from models.arrays import Floats
 
@@ -14,7 +14,7 @@ from models.arrays import Floats
 class BSplines:
     """All but the first of a set that sums to one, so that the constant completes it. The data lie in [-1, 1]."""
 
-    spline: BSpline
+    spline: "scipy.interpolate.BSpline"
     edges: Floats
     straight_outside: bool
 
@@ -63,6 +63,6 @@ class BSplines:
         return np.concatenate([leading[:1], inner, -leading[-1:]]) if self.straight_outside else inner
 
 
-def _spline(edges: Floats, coefficients: Floats, degree: int) -> BSpline:
+def _spline(edges: Floats, coefficients: Floats, degree: int) -> "scipy.interpolate.BSpline":
     padded = np.concatenate([[edges[0]] * degree, edges, [edges[-1]] * degree])
-    return BSpline.construct_fast(padded, np.ascontiguousarray(coefficients), degree)
+    return scipy.interpolate.BSpline.construct_fast(padded, np.ascontiguousarray(coefficients), degree)

@@ -1,7 +1,7 @@
 """Centres that cover a cloud of points: k-means from a start that does not depend on the rows' order."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from models.arrays import Floats
 
@@ -14,13 +14,13 @@ def cluster_centres(x: Floats, count: int) -> Floats:
     order = np.argsort(x @ np.sqrt(np.arange(2, x.shape[1] + 2)))
     points = x[order[:: 1 + len(x) // SAMPLE]]
     chosen = [len(points) // 2]
-    distance = cdist(points, points[chosen])[:, 0]
+    distance = scipy.spatial.distance.cdist(points, points[chosen])[:, 0]
     while len(chosen) < count and distance.max() > 0:
         chosen.append(int(distance.argmax()))
-        distance = np.minimum(distance, cdist(points, points[chosen[-1:]])[:, 0])
+        distance = np.minimum(distance, scipy.spatial.distance.cdist(points, points[chosen[-1:]])[:, 0])
     centres = points[chosen]
     for _ in range(ROUNDS):
-        members = cdist(points, centres).argmin(axis=1) == np.arange(len(centres))[:, None]
+        members = scipy.spatial.distance.cdist(points, centres).argmin(axis=1) == np.arange(len(centres))[:, None]
         sizes = members.sum(axis=1, keepdims=True)
         centres = np.where(sizes > 0, members @ points / np.maximum(sizes, 1), centres)
     return centres

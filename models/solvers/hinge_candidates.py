@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csc_array
+import scipy
 
 from models.arrays import Flags, Floats
 from models.progress import checkpoint
@@ -56,7 +56,7 @@ class KnotGrid:
         passed = np.column_stack([np.searchsorted(knots, x[:, j]) for j, knots in enumerate(choices)])
         rows = ((len(self.values) - passed) * inputs + np.arange(inputs)).ravel()
         layout, shape = (rows, np.arange(count + 1) * inputs), (self.values.size + inputs, count)
-        self._bins = [csc_array(((mapped**power).ravel(), *layout), shape=shape) for power in range(3)]
+        self._bins = [scipy.sparse.csc_array(((mapped**power).ravel(), *layout), shape=shape) for power in range(3)]
 
     def _knots(self, ordered: Floats, between: int) -> Floats:
         inner = ordered[self.beyond : len(ordered) - self.beyond]

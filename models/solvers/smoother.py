@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy
 from scipy.linalg import lapack
-from scipy.optimize import brentq
 
 from models.arrays import EPSILON, Floats
 from models.progress import checkpoint
@@ -146,7 +146,9 @@ class Smoother:
             return float(finite @ (1 / (finite + math.exp(log_lam)))) + len(self.powers) - len(finite) - df
 
         low, high = np.log(finite.min()) - np.log(LIMIT), np.log(finite.max()) + np.log(LIMIT)
-        return float(np.exp(low if excess(low) <= 0 else high if excess(high) >= 0 else brentq(excess, low, high)))
+        return float(
+            np.exp(low if excess(low) <= 0 else high if excess(high) >= 0 else scipy.optimize.brentq(excess, low, high))
+        )
 
     def best_lam(self, score: Callable[[Floats], Floats]) -> float:
         """The λ with the least score, among those that spend at most 1 + N/2 degrees of freedom.

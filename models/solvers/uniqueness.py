@@ -1,7 +1,7 @@
 """Whether a minimiser of a robust objective is the only one."""
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy
 
 from models.arrays import EPSILON, Floats
 from models.solvers.batches import lengths, triangular_factor
@@ -74,7 +74,7 @@ def _held_by_kinks(kinks: Floats, lows: Floats, highs: Floats, pull: Floats) -> 
     if len(kinks) == len(pull):
         return False
     # With more kinks than directions, ask how many times the pull they could hold.
-    most = linprog(
+    most = scipy.optimize.linprog(
         np.append(np.zeros(len(kinks)), -1),
         A_eq=np.column_stack([forces, -needed]),
         b_eq=np.zeros(len(pull)),
