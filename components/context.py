@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from models.analysis.sweep import Sweep, sweep
 from models.data.dataset import Dataset, dataset_of
 from models.errors import Refusal
 from models.fitting import Fit, fit_by_hand, fit_features, stages
+from models.lazy import cached_property
 from models.memo import remembered
 from models.recipe import Recipe
 from models.rows import Partition, Rows

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import linalg
@@ -13,6 +12,7 @@ from models.bases.base import MAX_FEATURES
 from models.bases.roughness import roughness_root
 from models.errors import Refusal
 from models.features import Features, Twin
+from models.lazy import cached_property
 from models.part import LARGEST
 from models.penalties import Curvature, Shrinkage
 from models.progress import checkpoint

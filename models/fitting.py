@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from models.arrays import Floats
 from models.design import Design, design_for
 from models.errors import Refusal
 from models.features import Features, labels_of
+from models.lazy import cached_property
 from models.losses import Box, Squared
 from models.penalties import Curvature, Shrinkage
 from models.progress import checkpoint

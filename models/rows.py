@@ -2,13 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from models.arrays import Flags, Floats, Ints
+from models.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

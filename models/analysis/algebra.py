@@ -1,7 +1,6 @@
 """The linear algebra of a fit, in numbers. The fit itself never comes from these: see design.py."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from models.analysis.coordinates import Coordinates
 from models.analysis.inference import Inference
 from models.analysis.scores import without_round_off, zero_level
 from models.arrays import EPSILON, Floats
+from models.lazy import cached_property
 from models.rows import Rows
 
 ROUND_OFF = 1e-9  # of the terms of a sum: what is left after they cancel is shown as zero

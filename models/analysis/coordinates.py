@@ -1,12 +1,12 @@
 """A fit as a point in weight space: in the penalty's scaling where there is one, otherwise in their own units."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from models.arrays import Floats
 from models.fitting import Fit
+from models.lazy import cached_property
 from models.penalties import Curvature, Shrinkage
 
 

@@ -1,7 +1,6 @@
 """The training error as one or two weights move and the others stay put."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from models.analysis.coordinates import Coordinates
 from models.analysis.trials import summed_loss
 from models.arrays import Floats
+from models.lazy import cached_property
 from models.losses import Loss, Squared
 from models.progress import checkpoint
 from models.solvers.batches import blocks

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.special import stdtrit
@@ -10,6 +9,7 @@ from scipy.special import stdtrit
 from models.arrays import Floats
 from models.design import Design
 from models.fitting import Fit
+from models.lazy import cached_property
 from models.losses import Squared
 from models.penalties import Shrinkage
 from models.recipe import Recipe

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from models.data.source import Truth
 from models.design import Design, design_for
 from models.errors import Refusal
 from models.fitting import fit, solve_all, stages
+from models.lazy import cached_property
 from models.memo import remembered
 from models.penalties import Shrinkage
 from models.progress import checkpoint, each

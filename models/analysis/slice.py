@@ -1,13 +1,13 @@
 """The fit along one input, with the others held at typical values. With a single input, that is the whole fit."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from models.arrays import Floats
 from models.data.dataset import Dataset, Input
 from models.fitting import Fit
+from models.lazy import cached_property
 from models.rows import Rows
 
 

@@ -1,7 +1,6 @@
 """One recipe refitted along a knob: this gives the error curves, and for λ the coefficient paths."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from models.design import check_size, design_for
 from models.errors import Refusal
 from models.features import Features, labels_of
 from models.fitting import Fit, fit
+from models.lazy import cached_property
 from models.losses import Loss, Squared
 from models.penalties import Curvature, ElasticNet, Lasso, NoPenalty, Ridge, Shrinkage
 from models.progress import each

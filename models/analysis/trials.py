@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from models.analysis.folds import held_out
 from models.arrays import Flags, Floats
 from models.design import Design
 from models.features import Features
+from models.lazy import cached_property
 from models.losses import Loss, Squared
 from models.rows import Partition, Rows
 from models.solvers.batches import blocks

@@ -35,9 +35,9 @@ def verdict_on(recipe: Recipe, data: Partition, choosing: Choosing, sweep_of: Sw
     rows = data.train
     if len(rows) < FEWEST_POINTS:
         return Verdict("unknown", "There are too few training points to judge this fit. Add some more.")
-    own: list[KnobName] = [name for name in knob_names(recipe) if name in ("size", "width")][:1]
+    own = [name for name in knob_names(recipe) if name in ("size", "width")][:1]
     penalised = isinstance(recipe.penalty, Shrinkage)
-    knobs: list[KnobName] = ["lam", *own] if penalised else own or ["lam"]
+    knobs: list[KnobName] = ["lam", *own] if penalised or not own else [*own]
     first = sweep_of(with_penalty(recipe) if knobs[0] == "lam" else recipe, knobs[0])
     itself = first
     if (

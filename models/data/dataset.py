@@ -1,7 +1,6 @@
 """From a source, the user's edits and the chosen columns to the rows that are fitted."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -30,6 +29,7 @@ from models.data.table import Column
 from models.data.tables import Blank, BundledSet, Inline, Name, Upload
 from models.design import check_size
 from models.errors import Refusal
+from models.lazy import cached_property
 from models.part import LARGEST, Part
 from models.rows import Partition, Rows
 

@@ -1,10 +1,10 @@
 """Named columns of equal length, wherever they came from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from models.arrays import Floats
+from models.lazy import cached_property
 
 ColumnKind = Literal["number", "date", "category", "text"]
 

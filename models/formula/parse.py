@@ -94,7 +94,7 @@ class _Parser:
         try:
             tree = ast.parse("(" + "\n".join(lines) + ")", mode="eval").body
         except SyntaxError as error:
-            raise self.mistake((error.lineno or 1) - 1, "something is missing or out of place here")
+            raise self.mistake((error.lineno or 1) - 1, "something is missing or out of place here") from None
         self.check_nodes(tree)
         return Formula(self.tokens[0].string[self.tokens[0].start() : self.tokens[-1].end()], tree)
 

@@ -2,13 +2,13 @@
 
 import ast
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from models.arrays import Floats
 from models.formula.evaluate import CONSTANTS, FUNCTIONS, evaluate, input_variables
 from models.formula.parse import parse_printed
+from models.lazy import cached_property
 
 CALLS = {name: f"np.{function.__name__}" for name, function in FUNCTIONS.items()}
 CALLS |= {"abs": "np.abs", "logistic": "special.expit"}

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
@@ -17,6 +16,7 @@ from models.bases.mars import Mars
 from models.bases.sigmoids import Sigmoids
 from models.bases.splines import NaturalSpline, Spline
 from models.features import Features
+from models.lazy import cached_property
 from models.memo import remembered
 from models.part import parameter, seed_parameter
 from models.penalties import Curvature, Shrinkage

@@ -7,13 +7,13 @@ weighted ridge regression then serves every loss and penalty.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from models.arrays import Floats
+from models.lazy import cached_property
 from models.solvers.stepwise import triangle_of
 
 CORNER = 1e-3  # how much of a corner is rounded, as a share of y's spread

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import scipy
 from scipy.linalg import lapack
 
 from models.arrays import EPSILON, Floats
+from models.lazy import cached_property
 from models.progress import checkpoint
 from models.solvers.batches import triangular_factor
 from models.solvers.ridge import ORTHOGONAL, loo_residuals

@@ -101,3 +101,17 @@ def test_a_cache_drops_what_was_used_longest_ago():
     cache.get("a")
     cache.put("c", "c", 10_000)
     assert [cache.get(key) for key in "abc"] == ["a", None, "c"]
+
+
+def test_requests_that_pause_at_every_checkpoint_all_finish(monkeypatch):
+    monkeypatch.setattr(quick, "SLICE_SECONDS", -1)
+    scenes = [{"data": {"source": {"kind": "sample", "seed": seed}}} for seed in range(9000, 9006)]
+    bodies = [json.dumps({"want": want, "scene": scene}) for scene in scenes for want in ("fit", "panels")]
+    replies = []
+    threads = [threading.Thread(target=lambda b=b: replies.append(quick.quick_reply(b)), daemon=True) for b in bodies]
+    with quick._turns:  # so that they all start together
+        for thread in threads:
+            thread.start()
+    for thread in threads:
+        thread.join(5)
+    assert len(replies) == len(bodies)

@@ -7,8 +7,9 @@ format is decided on all of its cells for the price of a few dozen pattern match
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
+
+from models.lazy import cached_property
 
 JOINT = "\0"  # between the packed cells of a column
 STORED = "\1"  # before a number that a workbook stores as a number, whose point is beyond doubt
