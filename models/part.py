@@ -67,6 +67,6 @@ def parameter(
     return Field(default, title=label, description=about, ge=low, le=high, max_length=longest, json_schema_extra=hints)
 
 
-def seed_parameter(about: str, default: int = 0) -> Any:
+def seed_parameter(about: str, label: str = "Resample") -> Any:
     """A parameter named `seed`: its control is a button that draws again."""
-    return parameter(default, "Seed", about, low=0, high=2**31)
+    return parameter(0, label, about, low=0, high=2**31)

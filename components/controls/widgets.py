@@ -53,7 +53,7 @@ def _control(part: type[Part], path: str, name: str, span: tuple[float, float] |
     label, about, value = declared.title or name, declared.description or "", declared.default
     resets: Edits = [(f"{path}.{other}", default) for other, default in part.resets(name).items()]
     if name == "seed":
-        return button("Resample", about, "dice-5", command="reseed", field=field)
+        return button(label, about, "dice-5", command="reseed", field=field)
     if hints["options"]:
         return choice(field, label, about, hints["options"], resets)
     if isinstance(value, bool):

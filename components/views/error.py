@@ -49,7 +49,8 @@ def draw(context: Context, size: Size) -> Panel:
     best = best_index(sweep, context.scene.choosing) if name != "points" else None
     at_best = slice(0) if best is None else slice(best, best + 1)
     traces.append(look.dots("best", knob.values[at_best], axis.placed(held[at_best]), look.cv, 12, symbol="star"))
-    shapes = [] if previewing else [look.rule(float(knob.current), look.accent)]
+    playing = context.stages[context.stage].size if name == "size" else None
+    shapes = [] if previewing else [look.rule(float(knob.current if playing is None else playing), look.accent)]
     labels = []
     if (through := _interpolation_point(sweep, len(context.train))) is not None:
         shapes.append(look.rule(through, look.muted, "dot", 1))

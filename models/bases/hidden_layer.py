@@ -30,7 +30,7 @@ class HiddenLayer(Basis):
     steepness: float = parameter(
         4.0, "Steepness", "The typical size of a hidden weight.", low=0.3, high=100, log=True, folded=True
     )
-    seed: int = seed_parameter("Draw other hidden weights.")
+    seed: int = seed_parameter("Draw other hidden weights.", label="Other units")
 
     def place(self, rows: Rows) -> Features:
         units = np.arange(self.count)

@@ -22,6 +22,7 @@ class Stage:
 
     features: Features
     note: str = ""  # what just happened, as plain text
+    size: int | None = None  # where it lies on the search's own error curve
 
 
 class Search(Part):

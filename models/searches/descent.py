@@ -1,7 +1,7 @@
 """Learning the basis: gradient descent moves knots, centres, widths and hidden weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
@@ -49,16 +49,17 @@ class Descent(Search):
 
     steps: int = parameter(USUAL_STEPS, "Steps", "How many steps to take downhill.", low=0, high=MOST_STEPS)
     seed: int = seed_parameter(
-        "Start somewhere else, and perhaps reach another local optimum. 0 is the basis as it is."
+        "Start somewhere else, and perhaps reach another local optimum. 0 is the basis as it is.", label="Restart"
     )
 
     def stages(self, recipe: "Recipe", rows: Rows) -> Sequence[Stage]:
         run = Run(recipe, self, rows)
         stages = [_leg(run, None, 0)]
-        for before, after in pairwise([*(each for each in MILESTONES if each < self.steps), self.steps]):
+        marks = [*(each for each in MILESTONES if each < self.steps), self.steps]
+        for before, after in pairwise(marks):
             run.reached[before] = stages[-1].state
             stages.append(_leg(run, before, after))
-        return [leg.stage for leg in stages]
+        return [replace(leg.stage, size=mark) for leg, mark in zip(stages, marks, strict=True)]
 
     def sizes(self, recipe: "Recipe", rows: Rows) -> Floats:
         return np.array(

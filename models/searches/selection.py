@@ -37,7 +37,7 @@ class Choices:
     def stage(self, size: int, note: str) -> Stage:
         members = self.selection.members[size]
         # The whole pool keeps its twin, and with it the accuracy of a plain fit.
-        return Stage(self.pool if size == len(self.pool) else Chosen(self.pool, members), note)
+        return Stage(self.pool if size == len(self.pool) else Chosen(self.pool, members), note, size)
 
     def named(self, members: Members) -> str:
         more = f" and {len(members) - MOST_NAMED} more" if len(members) > MOST_NAMED else ""

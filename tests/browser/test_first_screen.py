@@ -226,6 +226,8 @@ def test_each_search_runs_and_can_be_stepped(app):
         final = app.text("#equation")
         app.press("One step back")
         assert app.scene.display.stage is not None
+        marked = app.page.eval_on_selector("#size-plot", "plot => plot.layout.shapes[0].x0")
+        assert marked == {"forward": 2, "backward": 4, "best_subset": 2, "descent": 190}[app.scene.recipe.search.kind]
         assert app.text("#equation") != final or app.scene.recipe.search.kind == "descent"
         assert_agrees(app)
     app.page.click("#play")
