@@ -41,7 +41,7 @@ def main() -> int:
     if sys.argv[1:2] == ["test"]:
         tools = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["dependency-groups"]["dev"]
         install("development", tools, repr(tools))
-        command = [PYTHON, "-m", "pytest", "-q", "-n", "2", *sys.argv[2:]]
+        command = [PYTHON, "-m", "pytest", "-q", "-n", "2", "--dist", "worksteal", *sys.argv[2:]]
     os.chdir(ROOT)
     if os.name != "nt":
         os.execv(PYTHON, command)  # so that a signal reaches the server itself

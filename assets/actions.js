@@ -12,16 +12,24 @@ export function actionsPending() {
   return pending > 0;
 }
 
-/** Resolves with the reply. `overrides` replace fields of the request; `file` is sent along with it. */
-export function request(action, args = {}, { file, ...overrides } = {}) {
-  const run = async () => {
+/**
+ * Resolves with the reply, and in it the scene that was `asked` about. `overrides` replace fields of the request, and
+ * `file` is sent along with it. Long work that is `droppable` lets later actions pass, and ends if the model changes.
+ */
+export function request(action, args = {}, { file, droppable = false, ...overrides } = {}) {
+  const run = async (letOthersPass) => {
     const stop = new AbortController();
-    const onProgress = (message) => showProgress(stop, message, () => stop.abort());
     const asked = { ...requestFor("action"), action, arguments: args, ...overrides };
+    const onProgress = (message) => {
+      showProgress(stop, message, () => stop.abort());
+      if (!droppable) return;
+      letOthersPass();
+      if (["data", "recipe"].some((part) => store.scene[part] !== asked.scene[part])) stop.abort();
+    };
     try {
       let reply = { busy: true };
       while (reply.busy) reply = await ask(asked, { direct: !isConnected(), file, signal: stop.signal, onProgress });
-      return reply.invalid ? { refusal: reply.invalid } : reply;
+      return reply.invalid ? { refusal: reply.invalid } : { ...reply, asked: asked.scene };
     } catch {
       return stop.signal.aborted ? { cancelled: true } : { refusal: "The server cannot be reached.", offline: true };
     } finally {
@@ -29,20 +37,23 @@ export function request(action, args = {}, { file, ...overrides } = {}) {
       // Whoever waits for the reply acts on it first.
       setTimeout(() => {
         pending -= 1;
+        letOthersPass();
         store.announce();
       });
     }
   };
   pending += 1;
   store.announce();
-  return (queue = queue.then(() => new Promise((resolve) => setTimeout(resolve))).then(run));
+  return new Promise((resolve) => {
+    queue = queue.then(() => new Promise((letOthersPass) => resolve(run(letOthersPass))));
+  });
 }
 
 /** Runs an action, and applies its edits or its new scene as one step of the history. */
-export async function perform(action, args, options) {
-  const reply = await request(action, args, options);
+export async function perform(action, args) {
+  const reply = await request(action, args, { droppable: true });
   if (reply.refusal || reply.message) notify(reply.refusal ?? reply.message);
-  if (reply.edits) store.edit(reply.edits);
+  if (reply.edits) store.editAsOf(reply.asked, reply.edits);
   if (reply.scene) store.replace(reply.scene);
   return reply;
 }

@@ -113,7 +113,7 @@ async function submit(input) {
     control.append(element("p", { className: "mistake", role: "alert" }, reply.refusal));
   } else if (reply.edits) {
     if (input.value === text) delete input.dataset.draft;
-    store.edit(reply.edits);
+    store.editAsOf(reply.asked, reply.edits);
   }
 }
 

@@ -49,7 +49,7 @@ export function startLanes(afterFit) {
       const refused = { refusal: reply.refusal ?? reply.invalid };
       const spent = await showPanels(reply.panels ?? [refused, refused], request);
       // Slow replies mean a busy server, which is then asked less often.
-      const gap = Math.max(PANEL_GAP_MS, spent / PANEL_SHARE, 4 * waited);
+      const gap = Math.max(PANEL_GAP_MS, spent / PANEL_SHARE, 8 * waited);
       // A panel that is itself being dragged has to keep up with the pointer.
       panelsDue = performance.now() + (store.gesture?.inPanel ? spent + waited : gap);
     },

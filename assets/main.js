@@ -4,6 +4,7 @@ import { perform, request } from "./actions.js";
 import { bindCommands, commands, firstScene } from "./commands.js";
 import { bindControls } from "./controls.js";
 import { find, pause } from "./dom.js";
+import { saveFile } from "./download.js";
 import { startLanes } from "./lanes.js";
 import * as lessons from "./lessons/index.js";
 import { notify, setConnected } from "./notice.js";
@@ -25,7 +26,11 @@ async function restore() {
     const reply = await request("open_scene", { scene });
     setConnected(!reply.offline);
     if (reply.scene) return store.setTimeline({ ...storedHistory(), scene: reply.scene });
-    if (!reply.offline) return notify(`Your stored scene could not be opened. ${reply.refusal}`);
+    if (!reply.offline) {
+      // It is about to be replaced, and another release may well open it.
+      saveFile("unopened.scene", new Blob([JSON.stringify({ format: "regression-playground/scene", scene })]));
+      return notify(`Your stored scene could not be opened, so it was saved as a file. ${reply.refusal}`);
+    }
     await pause(700);
   }
 }

@@ -18,7 +18,7 @@ export function notify(text) {
   noticeTimer = setTimeout(dismiss, NOTICE_MS + 40 * text.length);
 }
 
-export function dismiss() {
+function dismiss() {
   find("#notice").hidden = true;
 }
 

@@ -22,7 +22,7 @@ export async function showPanels(panels, request) {
     figures[index] = panel.plot;
     store.builtFor(card, request.scene);
     spent += performance.now() - start;
-    await afterPaint(); // lets the main plot in between
+    if (store.gesture) await afterPaint(); // lets the main plot in between
   }
   return spent;
 }
@@ -56,9 +56,10 @@ function steer(plot, figure, press) {
   follow(press, { move, start: move, inPanel: true });
 }
 
-function alongAxis({ values }, x, _, log) {
+function alongAxis({ values, limits }, x, _, log) {
   const value = log ? 10 ** x : x;
-  return values ? values[nearestIndex(values, value, log ? Math.log : undefined)] : Number(value.toPrecision(2));
+  if (values) return values[nearestIndex(values, value, log ? Math.log : undefined)];
+  return clamp(Number(value.toPrecision(2)), ...limits);
 }
 
 function inPlane({ base, per_x, per_y }, x, y) {

@@ -59,6 +59,13 @@ export function takeOwnSceneBack() {
   if (timeline) store.setTimeline(timeline);
 }
 
+/** As many of the latest scenes as there is room for. */
+function recent(scenes) {
+  let room = HISTORY_CHARACTERS / 2;
+  const tooMany = (scene) => (room -= Math.max(JSON.stringify(scene).length, 10_000)) < 0;
+  return scenes.slice(scenes.findLastIndex(tooMany) + 1);
+}
+
 export function keepSaving() {
   const timeline = () => own ?? store.timeline();
 
@@ -68,8 +75,6 @@ export function keepSaving() {
     saved = scene;
     write("sessionStorage", SCENE, scene);
     write("localStorage", SCENE, scene);
-    const steps = Math.floor(HISTORY_CHARACTERS / 2 / Math.max(JSON.stringify(scene).length, 10_000));
-    const recent = (list) => list.slice(Math.max(0, list.length - steps));
     write("sessionStorage", HISTORY, { past: recent(past), future: recent(future) });
   }
 

@@ -51,7 +51,11 @@ export function builtFor(holder, built) {
 
 /** An edit by a control. One that is about to be replaced, because its part has changed kind, does nothing. */
 export function editBy(control, edits) {
-  const origin = origins.get(control.closest("[id$=-section], .panel")) ?? scene;
+  editAsOf(origins.get(control.closest("[id$=-section], .panel")) ?? scene, edits);
+}
+
+/** Applies edits that were meant for an earlier scene, unless a part that they touch has since changed kind. */
+export function editAsOf(origin, edits) {
   const [then, now] = [withEdits(origin, edits), withEdits(scene, edits)];
   const kindOf = (path, within) => valueAt(path.replace(/[^.]+$/, "kind"), within);
   if (edits.every(([path]) => kindOf(path, then) === kindOf(path, now))) replace(now);

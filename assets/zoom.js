@@ -1,6 +1,6 @@
-// The wheel, or a pinch, zooms the main plot about the pointer. Zooming is not a step of the history.
+// The wheel, a pinch, or + and - zoom the main plot. Zooming is not a step of the history.
 
-import { clamp, find } from "./dom.js";
+import { clamp, find, isTyping } from "./dom.js";
 import { shown } from "./fit_card.js";
 import { areaOf } from "./plots.js";
 import { abandonPress } from "./points.js";
@@ -14,7 +14,7 @@ function zoomTo(plot, window, factor, from, to) {
   const scaled = (axis) => (edge) => area[axis](from) + (edge - area[axis](to)) * factor;
   const next = [...window.slice(0, 2).map(scaled("x")), ...window.slice(2).map(scaled("y"))];
   const sound = (low, high) => high - low > 1e-11 * Math.abs(high) + 1e-90 && high - low < 1e90;
-  if (sound(next[0], next[1]) && sound(next[2], next[3])) store.edit([["display.window", next]]);
+  if (sound(next[0], next[1]) && sound(next[2], next[3])) store.edit([["display.window", next]], { quiet: true });
 }
 
 export function makeZoomable() {
@@ -32,6 +32,15 @@ export function makeZoomable() {
     timer = setTimeout(() => store.endGesture(wheeling), WHEEL_REST_MS);
   };
   plot.addEventListener("wheel", onWheel, { passive: false });
+
+  addEventListener("keydown", (event) => {
+    const factor = { "+": 0.8, "=": 0.8, "-": 1.25 }[event.key];
+    if (!factor || event.ctrlKey || event.metaKey || isTyping(event) || !shown.meta.points || find("dialog[open]"))
+      return;
+    const { box } = areaOf(plot, current());
+    const middle = { clientX: box.left + box.width / 2, clientY: box.top + box.height / 2 };
+    zoomTo(plot, current(), factor, middle, middle);
+  });
 
   function spread() {
     const [a, b] = fingers.values();

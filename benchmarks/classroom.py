@@ -24,6 +24,7 @@ from tests.browser.driver import serving
 
 FRAME_SECONDS = 1 / 60
 PANEL_GAP_SECONDS = 0.22
+HELD_AXES = (-0.05, 1.05, -2, 2)
 SEARCH = {
     "data": {"source": {"kind": "many_inputs", "count": 200, "useful": 10, "useless": 30, "correlation": 0.7}},
     "recipe": {"basis": {"kind": "linear"}, "search": {"kind": "best_subset"}},
@@ -91,7 +92,7 @@ class Student:
 
     def fit(self, direct: bool) -> None:
         start = time.perf_counter()
-        if b"readout" not in self.main.ask("fit", self.scene, direct):
+        if b"readout" not in self.main.ask("fit", self.scene, direct, hold=HELD_AXES if self.dragging else None):
             self.tally.failed.append("no fit")
         self.tally.fits.append(time.perf_counter() - start)
         self.changed.set()
@@ -108,7 +109,7 @@ class Student:
                 time.sleep(self.chance.uniform(0.3, 0.9))
             self.tally.panels.append(waited := time.perf_counter() - start)
             if self.dragging:
-                time.sleep(max(0, min(max(PANEL_GAP_SECONDS, 4 * waited), self.tally.until - time.monotonic())))
+                time.sleep(max(0, min(max(PANEL_GAP_SECONDS, 8 * waited), self.tally.until - time.monotonic())))
                 continue
             reply = orjson.loads(self.side.ask("controls", self.scene, False, mounted=mounted))
             sections = orjson.loads(reply["response"]["controls-reply"]["data"]["body"]).get("sections", {})
@@ -152,7 +153,7 @@ def search(line: Line) -> None:
 def upload(line: Line) -> None:
     rows = b"".join(b"%.5f,%.5f\n" % (random.random(), random.random()) for _ in range(1000))
     while line.tally.running:
-        arguments = {"name": "large.csv", "salt": random.randbytes(16).hex()}
+        arguments = {"name": "large.csv", "salt": random.randbytes(16).hex(), "options": {}}
         line.job({"want": "action", "action": "read_file", "arguments": arguments}, b"x,y\n" + rows * 1000)
 
 
@@ -179,6 +180,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=15, help="for each scenario")
     parser.add_argument("--workers", nargs="*", default=["1", "2"])
+    parser.add_argument("--rounds", type=int, default=1, help="repeat the scenarios, to see whether memory stays flat")
     options = parser.parse_args()
     print("| class | workers | fits a second | fit, median | fit, 95% | side panels, median | failed | memory |")
     print("|---|---|---|---|---|---|---|---|")
@@ -186,7 +188,7 @@ def main() -> None:
         with serving("--workers", workers, stdout=subprocess.DEVNULL) as (url, server):
             port = urlsplit(url).port or 80
             run(port, next(iter(SCENARIOS)), 4)  # the class arrives
-            for scenario in SCENARIOS:
+            for scenario in [*SCENARIOS] * options.rounds:
                 tally = run(port, scenario, options.seconds)
                 middle, slow = np.percentile(tally.fits, [50, 95]) * 1000
                 memory = sum(each.memory_info().rss for each in psutil.Process(server.pid).children(recursive=True))

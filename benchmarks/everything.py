@@ -53,7 +53,12 @@ NUDGE = """async ([height, patience]) => {
   const drawn = await until(() => shown.scene === store.scene);
   await afterPaint();
   const curve = Math.max(drawn, performance.now() - start);
-  return [curve, await until(() => !document.querySelector("#page").classList.contains("panels-stale"))];
+  const page = document.querySelector("#page");
+  const stale = () => page.classList.contains("panels-stale");
+  await until(() => stale() || page.dataset.settled === "true");
+  const panels = await until(() => !stale());
+  await until(() => page.dataset.settled === "true");
+  return [curve, panels];
 }"""
 
 
@@ -115,7 +120,7 @@ def through_models(scene: Scene, patience: float) -> list[float]:
 
 def through_page(app: Playground, scene: Scene, patience: float) -> list[float]:
     app.set_scene(settle=False, **dict(scene))
-    app.page.evaluate(NUDGE, [0, min(1000 * patience, 600)])  # the scene's first drawing is not what is timed
+    app.page.evaluate(NUDGE, [0, 1000 * patience])  # the scene's first drawing is not what is timed
     return app.page.evaluate(NUDGE, [random.uniform(-1, 1), 1000 * patience])
 
 

@@ -46,7 +46,10 @@ def describe(recipe: Recipe) -> str:
     """The model in a few words, for a pinned fit or a figure's caption."""
     words = [_named(recipe.basis), *[_named(recipe.search)] * (not isinstance(recipe.search, AllTerms))]
     words += [f"{_named(recipe.loss)} error"] * (recipe.loss.kind != "squared")
-    words += [_named(recipe.penalty)] * isinstance(recipe.penalty, Shrinkage)
+    if isinstance(recipe.penalty, Shrinkage):
+        words.append(_named(recipe.penalty) + " toward a target" * any(recipe.penalty.toward))
+        if recipe.scaling != "standardised" and recipe.penalty.kind != "curvature":
+            words.append("unscaled" if recipe.scaling == "none" else recipe.scaling)
     return ", ".join(words)
 
 
@@ -78,7 +81,8 @@ def _objective(context: Context) -> Json:
         loss = float(recipe.loss(without_round_off(model.residuals, model.rows.y)).sum())
     name, value = LOSS_SUMS[recipe.loss.kind], figure_text(loss)
     if isinstance(recipe.penalty, Shrinkage) and model is context.best:
-        name += f" + {PENALTY_SUMS.get(recipe.penalty.kind, 'penalty')}"
+        sums = PENALTY_SUMS.get(recipe.penalty.kind, "penalty")
+        name += f" + {sums.replace('w²', '(w)²').replace('w', 'w − target') if any(recipe.penalty.toward) else sums}"
         value += f" + {figure_text(model.total_penalty)} = {figure_text(loss + model.total_penalty)}"
     items = [[f"{name} =", value, HELP["objective"]]]
     if model is context.best:

@@ -1,5 +1,6 @@
 """A scene is all that the user has set up. The browser holds it; links and saved files carry it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
@@ -15,6 +16,7 @@ from models.recipe import Recipe
 
 FIRST_SEED = 386  # a sample whose test error is a clean U, and whose degree 9 is plainly wild
 MAX_PINS = 3
+MAX_LABEL = 200
 
 Window = tuple[Bounded, Bounded, Bounded, Bounded]  # left, right, bottom, top
 Weights = Annotated[tuple[Bounded, ...], Field(max_length=MAX_FEATURES + 1)]
@@ -30,6 +32,12 @@ class Pin(Part):
     x: tuple[Bounded, ...] = Field(max_length=2000)
     y: tuple[Bounded | None, ...] = Field(max_length=2000)
     weights: Weights
+    terms: tuple[Annotated[str, Field(max_length=MAX_LABEL)], ...] = Field((), max_length=MAX_FEATURES)
+
+    def weights_on(self, labels: Sequence[str]) -> list[float | None]:
+        """Its weight on each of these terms, matched by name; None for a term that it lacks."""
+        own = dict(zip(self.terms, self.weights[1:], strict=False))
+        return [own.get(label[:MAX_LABEL]) for label in labels]
 
 
 class Display(Part):

@@ -12,6 +12,7 @@ import * as walk from "./walk.js";
 const EMPTY = "No scenes yet. Set up the playground as you want it, then add the scene here.";
 
 let deck = null;
+let typedIn = null;
 let earlier = []; // the deck before each change, while the dialog is open
 
 export async function editDeck() {
@@ -19,7 +20,7 @@ export async function editDeck() {
   if (reply.offline) return notify(reply.refusal);
   if (!reply.deck) return offerRescue(reply.refusal);
   [deck, earlier] = [reply.deck, []];
-  const rename = ({ target }) => keep({ ...deck, name: target.value });
+  const rename = ({ target }) => type(target, { ...deck, name: target.value });
   const name = element("input", {
     id: "deck-name",
     className: "form-control",
@@ -86,7 +87,7 @@ function show() {
 function row({ caption }, index) {
   const which = `scene ${index + 1}`;
   const oninput = ({ target }) =>
-    keep({ ...deck, scenes: deck.scenes.with(index, { ...deck.scenes[index], caption: target.value }) });
+    type(target, { ...deck, scenes: deck.scenes.with(index, { ...deck.scenes[index], caption: target.value }) });
   const words = {
     value: caption,
     placeholder: "Caption",
@@ -109,9 +110,18 @@ function keep(next) {
   if (keepDeck(next)) deck = next;
 }
 
+/** All that is typed into one field in a row is one step to undo. */
+function type(field, next) {
+  if (field !== typedIn) earlier.push(deck);
+  typedIn = field;
+  keep(next);
+  find("#deck-undo").disabled = false;
+}
+
 /** The list is rebuilt, so `focused` says where the keyboard goes on from. */
 function change(next, focused) {
   const before = deck;
+  typedIn = null;
   keep(next);
   if (deck !== before) earlier.push(before);
   if (!find("#deck-editor")) return;
@@ -128,6 +138,7 @@ function move(index, by) {
 }
 
 function undo() {
+  typedIn = null;
   keep(earlier.pop());
   show();
 }

@@ -17,6 +17,7 @@ const LISTED = [
   ["F", "Enter or leave full screen"],
   ["Esc", "Leave full screen; once more, stop presenting"],
   ["D", "Switch between light and dark"],
+  ["+, −", "Zoom the main plot in or out"],
   ["Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"],
   ["?", "Show this list"],
 ];

@@ -25,6 +25,7 @@ _ALL: list[Callable[..., Json]] = [
     editing.typed,
     editing.pick_best,
     editing.pin,
+    editing.toward_pin,
     editing.fit_by_hand,
     editing.place_probe,
     opening.load_source,

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError
 
 from components.context import Context
 from components.readout import describe
-from components.scene import MAX_PINS, Pin
+from components.scene import MAX_LABEL, MAX_PINS, Pin
 from components.views.error_axis import knob_handle
 from components.views.look import Json, figure_text
 from components.views.main.curve import curve_of
@@ -33,7 +33,7 @@ def typed(context: Context, path: Annotated[str, Field(max_length=100)], text: s
         raise Refusal("That setting is no longer on the page.") from None
     value: Any = text
     if isinstance(before, tuple):
-        value = [typed_number(each) for each in re.split(r"[,;\s]+", text.strip(" []()")) if each]
+        value = [typed_number(each) for each in _listed(text.strip(" []()"))]
     elif not isinstance(before, str):
         value = None if not text.strip() and field.default is None else typed_number(text)
     try:
@@ -66,14 +66,23 @@ def pin(context: Context) -> Json:
     roles = ["train", *["test"] * context.display.test_points]
     errors = [f"{r} {figure_text(s.rmse)}" for r in roles if (s := scores_of(model, getattr(context.data, r)))]
     added = Pin(
-        label=describe(context.recipe) if model is context.best else "Your fit",
+        label=describe(context.recipe)[:300] if model is context.best else "Your fit",
         errors=f"RMSE {', '.join(errors)}",
         axes=(context.slice.along.column.name, context.dataset.target.name),
         x=tuple(x.clip(-LARGEST, LARGEST).tolist()),
         y=tuple(each if abs(each) <= LARGEST else None for each in y.tolist()),
         weights=tuple(np.nan_to_num(model.weights).clip(-LARGEST, LARGEST).tolist()),
+        terms=tuple(label[:MAX_LABEL] for label in model.labels),
     )
     return {"edits": [("display.pins", [each.model_dump() for each in (*context.display.pins, added)[-MAX_PINS:]])]}
+
+
+def toward_pin(context: Context, index: Annotated[int, Field(ge=0)]) -> Json:
+    pins = context.display.pins[index : index + 1]
+    shared = pins[0].weights_on(context.best.labels) if pins else []
+    if all(each is None for each in shared):
+        raise Refusal("That pinned fit has none of this model’s terms, so there are no weights to shrink toward.")
+    return {"edits": [("recipe.penalty.toward", [each or 0.0 for each in shared])]}
 
 
 def fit_by_hand(context: Context) -> Json:
@@ -88,6 +97,13 @@ def place_probe(context: Context) -> Json:
     left, right = Frame.of(context).window[:2]
     digits = 1 - int(np.floor(np.log10(right - left)))
     return {"edits": [("display.probe", round((left + right) / 2, digits)), ("display.plot", "along")]}
+
+
+def _listed(text: str) -> list[str]:
+    """Where spaces or semicolons part the values, a comma between digits is a decimal mark."""
+    if re.search(r",\s", text) and re.search(r"\d,\d", text):
+        raise Refusal("Commas are used here both within and between numbers. Write decimals with a point.")
+    return [each for each in re.split(r",?[;\s]+" if re.search(r"[;\s]", text) else ",", text) if each]
 
 
 def typed_number(text: str) -> float:

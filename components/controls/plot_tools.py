@@ -7,10 +7,10 @@ from dash.development.base_component import Component
 from components.actions.editing import MOST_BY_HAND
 from components.context import Context
 from components.controls.widgets import button, control, fold, slider
+from components.views.common import weight_name
 from components.views.look import figure_text
 from models.analysis.knobs import hand_ranges
 from models.errors import Refusal
-from models.formula.spell import SUBSCRIPTS
 
 
 def plot_tools(context: Context) -> list[Component]:
@@ -23,7 +23,7 @@ def plot_tools(context: Context) -> list[Component]:
         shown.append(control(display, "display", "probe"))
         shown.append(button("Remove the probe", "Take it off the plot.", "x", edits=[("display.probe", None)]))
     tools = []
-    if display.window and context.scene.data.source.kind != "blank":
+    if display.window:
         tools.append(button("", "Fit the axes to the data.", "arrows-angle-contract", edits=[("display.window", None)]))
     if display.by_hand is None:
         about = "Hide the best fit, and set the weights by hand."
@@ -45,7 +45,7 @@ def hand_section(context: Context) -> list[Component]:
         labels, reaches = [], np.empty(0)
     sliders = []
     for j, (label, reach) in enumerate(zip(labels[:MOST_BY_HAND], reaches, strict=False)):
-        name = f"w{str(j).translate(SUBSCRIPTS)}" + (f" · {label}" if j else "")
+        name = weight_name(j) + (f" · {label}" if j else "")
         values = [float(f"{each:.6g}") for each in reach * np.arange(-200, 201) / 200]
         about = f"The weight on {label}, within ±{figure_text(reach)}." if j else "The intercept."
         sliders.append(slider(f"display.by_hand.{j}", name, about, values, [], typed=False))

@@ -39,10 +39,8 @@ def penalty_section(context: Context) -> list[Component]:
     shown, folded = parameters(context, "recipe.penalty")
     if isinstance(context.recipe.penalty, Shrinkage) and "toward" not in context.recipe.penalty.idle():
         for index, pin in enumerate(context.display.pins):
-            edits = [("recipe.penalty.toward", pin.weights[1:])]
-            folded.append(
-                button(f"Toward pin {index + 1}", f"Use the weights of {pin.label}.", "pin-angle", edits=edits)
-            )
+            about, which = f"Use the weights of {pin.label}.", {"index": index}
+            folded.append(button(f"Toward pin {index + 1}", about, "pin-angle", action="toward_pin", arguments=which))
     # With no penalty, the scaling still decides the ridge preview and which fit has the least norm.
     if not isinstance(context.recipe.penalty, Curvature):
         folded.append(control(context.recipe, "recipe", "scaling"))

@@ -19,6 +19,7 @@ from models import memo
 from models.data.tables import Upload, uploaded_tables
 
 MOST_AT_ONCE = 4
+MOST_READING = 2
 MOST_WAITING = 16
 MOST_IDLE = 2
 LONGEST_SECONDS = 600
@@ -27,7 +28,8 @@ GRACE_SECONDS = 1.0  # to stop at a checkpoint, before the process is killed
 BUSY = {"busy": True}  # the browser asks again in a moment
 
 _running = threading.Semaphore(MOST_AT_ONCE)
-_admitted = threading.Semaphore(MOST_AT_ONCE + MOST_WAITING)
+_reading = threading.Semaphore(MOST_READING)  # files have their own places, so that no search keeps them waiting
+_admitted = threading.Semaphore(MOST_AT_ONCE + MOST_READING + MOST_WAITING)
 _idle: queue.LifoQueue["Worker"] = queue.LifoQueue(MOST_IDLE)
 
 
@@ -85,13 +87,14 @@ def streamed(request: Request, attachment: bytes | None) -> Iterator[bytes]:
     if not _admitted.acquire(blocking=False):
         yield _line(BUSY)
         return
+    places = _running if attachment is None else _reading
     try:
-        while not _running.acquire(timeout=HEARTBEAT_SECONDS):
+        while not places.acquire(timeout=HEARTBEAT_SECONDS):
             yield _line({"progress": 0, "doing": "Waiting for other work"})
         try:
             yield from _run(request, attachment)
         finally:
-            _running.release()
+            places.release()
     finally:
         _admitted.release()
 

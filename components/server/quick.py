@@ -11,6 +11,7 @@ from components.request import Request, explained
 from components.server.jobs import BUSY, warm_up
 from components.server.rates import is_allowed
 from components.server.turns import Turns
+from models.data.dataset import terms_of
 from models.data.tables import TableMissing, Upload
 from models.errors import Refusal
 from models.progress import watched
@@ -85,7 +86,12 @@ def _cells(context: Context) -> int:
     data = context.scene.data
     if isinstance(data.source, Upload):
         try:
-            return len(data.source.supply().table) * (len(data.inputs or "x") + 1)
+            table = data.source.supply().table
         except TableMissing:
             return 0  # reported by whatever needs the table
+        # An action may choose other columns than the scene's.
+        used = [
+            each for each in table.columns if context.request.action or each.name in (data.inputs or table.names[:1])
+        ]
+        return len(table) * (sum(map(terms_of, used)) + 1)
     return getattr(data.source, "count", 0) * (getattr(data.source, "useless", 0) + 2)

@@ -4,6 +4,7 @@ import numpy as np
 
 from components.context import Context
 from components.request import Size
+from components.views.common import shown_fit
 from components.views.error_axis import ErrorAxis, held_out_traces, knob_axis, knob_handle, on_axis
 from components.views.look import SYMBOLS, Json, Look, figure_text
 from components.views.panel import Button, Choice, Panel, View
@@ -11,7 +12,6 @@ from models.analysis.choosing import METHOD_NAMES, best_index, judged
 from models.analysis.knobs import KnobName, knob_names, with_penalty
 from models.analysis.scores import zero_level
 from models.analysis.sweep import Sweep
-from models.errors import Refusal
 
 KNOBS = {"size": "model size", "width": "width", "lam": "λ", "points": "points"}
 QUESTIONS = {"width": "Which width predicts best?", "lam": "Which λ predicts best?", "points": "Do more points help?"}
@@ -33,8 +33,7 @@ def pick_button(context: Context, name: KnobName, method: str) -> Button:
 
 
 def draw(context: Context, size: Size) -> Panel:
-    if context.no_fit:
-        raise Refusal(context.no_fit)
+    shown_fit(context)
     look, name = context.look, chosen_knob(context)
     recipe = with_penalty(context.recipe) if name == "lam" else context.recipe
     sweep = context.sweep(recipe, name)

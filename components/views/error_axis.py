@@ -97,7 +97,8 @@ def knob_handle(knob: Knob, recipe: Recipe, swept: Recipe) -> AxisHandle:
     edits: Edits = [] if swept == recipe else [("recipe.penalty", swept.penalty.model_dump())]
     owner, name = knob.path.split(".")
     edits += [(f"recipe.{owner}.{other}", value) for other, value in swept.value_at(owner).resets(name).items()]
-    return AxisHandle(f"recipe.{knob.path}", knob.values.astype(int).tolist() if knob.whole else None, edits)
+    values = knob.values.astype(int).tolist() if knob.whole else None
+    return AxisHandle(f"recipe.{knob.path}", values, edits, (float(knob.values[0]), float(knob.values[-1])))
 
 
 def _is_far_power(tick: float) -> bool:

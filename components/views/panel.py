@@ -37,6 +37,7 @@ class AxisHandle:
     path: str
     values: list[int] | None = None  # it snaps to these; otherwise it keeps two digits
     edits: Edits = field(default_factory=list)
+    limits: tuple[float, float] | None = None  # of a value that does not snap
 
 
 @dataclass(frozen=True)

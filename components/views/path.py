@@ -4,6 +4,7 @@ import numpy as np
 
 from components.context import Context
 from components.request import Size
+from components.views.common import mapping_note, sentences, shown_fit
 from components.views.error import pick_button
 from components.views.error_axis import ErrorAxis, held_out_traces, knob_axis, knob_handle
 from components.views.look import Json, Look, faded, figure_text, padded
@@ -14,7 +15,6 @@ from models.analysis.scores import zero_level
 from models.analysis.sweep import Path
 from models.arrays import Floats
 from models.errors import Refusal
-from models.features import Digits
 from models.penalties import Curvature
 
 MOST_COLOURED, MOST_DRAWN = 26, 80
@@ -24,8 +24,7 @@ SCALED = {"none": "unscaled", "standardised": "standardised", "whitened": "white
 
 
 def draw(context: Context, size: Size) -> Panel:
-    if context.no_fit:
-        raise Refusal(context.no_fit)
+    shown_fit(context)
     look, recipe = context.look, with_penalty(context.recipe)
     if not len(context.best.features):
         raise Refusal("This model has only its intercept, which is never penalised. Pick a basis with more terms.")
@@ -53,9 +52,8 @@ def draw(context: Context, size: Size) -> Panel:
     )
     zeros = int((context.best.coefficients[1:] == 0).sum()) if recipe.value_at("penalty.absolute_share") else 0
     state = f"{zeros} of {len(path.labels)} are exactly 0." if zeros else ""
-    mapped = " u is x mapped to [−1, 1]." if context.best.features.definitions(Digits()) else ""
     moved = ", less their targets" if any(recipe.value_at("penalty.toward")) else ""
-    what = f"Weights on {SCALED[recipe.scaling]} terms{moved}.{mapped}"
+    what = sentences(f"Weights on {SCALED[recipe.scaling]} terms{moved}.", mapping_note(context.best.features))
     if isinstance(recipe.penalty, Curvature):
         what = "Weights on the curve’s modes, smoothest first." + " The dotted error is GCV." * (sweep.gcv is not None)
     return Panel(

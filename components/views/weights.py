@@ -141,9 +141,11 @@ def _columns(context: Context, table: WeightTable) -> list[Column]:
         columns.append(("✕ true", cells(table.truth), look.muted))
     if context.display.options.weights == "own" and len(table.kept) == len(table.labels):
         for index, pin in enumerate(context.display.pins):
-            if len(pin.weights) <= len(weights) and pin.axes[1] == context.dataset.target.name:
-                blank = [""] * (len(weights) - len(pin.weights))
-                columns.append((f"pin {index + 1}", cells(np.array(pin.weights)) + blank, look.muted))
+            shared = pin.weights_on(context.shown.labels)
+            if pin.axes[1] == context.dataset.target.name and any(each is not None for each in shared):
+                pinned = np.array([pin.weights[0], *shared], float)
+                texts = ["" if np.isnan(value) else text for value, text in zip(pinned, cells(pinned), strict=True)]
+                columns.append((f"pin {index + 1}", texts, look.muted))
     return columns
 
 

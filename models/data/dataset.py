@@ -1,6 +1,7 @@
 """From a source, the user's edits and the chosen columns to the rows that are fitted."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -117,8 +118,15 @@ def terms_of(column: Column) -> int:
     return max(len(column.levels) - 1, 1)
 
 
+@lru_cache(256)
+def _small_sample(source: Sample) -> Supply:
+    """Every frame of a drag edits the same sample."""
+    return source.supply()
+
+
 def _assembled(data: Data) -> Dataset:
-    supply = data.source.supply()
+    source = data.source
+    supply = _small_sample(source) if isinstance(source, Sample) and source.count <= 100 else source.supply()
     targets = data.targets or supply.targets
     target = _column(supply, data.target if data.target in targets else targets[0])
     if target.kind not in TARGET_KINDS:

@@ -111,6 +111,8 @@ def test_the_wheel_zooms_about_the_pointer(app):
     left, right, _, _ = app.scene.display.window
     assert right - left < 0.9
     assert app.centre_of(POINTS, 2) == pytest.approx(spot, abs=1.5)
+    app.page.keyboard.press("-")
+    assert np.ptp(app.scene.display.window[:2]) == pytest.approx(1.25 * (right - left))
 
 
 def test_a_finger_adds_deletes_and_pinches(visit):
@@ -154,6 +156,12 @@ def test_the_curves_are_controls_and_one_button_picks_the_best(app):
     swept = sweep(recipe, knob(recipe, "lam", data), data)
     assert recipe.penalty.lam == pytest.approx(swept.knob.values[best_index(swept, app.scene.choosing)], rel=0.01)
     assert_agrees(app)
+
+
+def test_a_drag_past_the_end_of_a_curve_stops_at_its_limit(app):
+    app.set_scene(recipe={"basis": {"kind": "gaussians"}}, display={"options": {"knob": "width"}})
+    app.drag(app.spot(0.5, 0.5, "#size-plot"), app.spot(1.03, 0.5, "#size-plot"))
+    assert app.scene.recipe.basis.width == 10
 
 
 def test_knots_are_added_dragged_and_deleted_on_the_strip(app):

@@ -92,3 +92,26 @@ def test_a_column_s_name_stays_text_in_the_plots():
     assert shown["plot"]["layout"]["xaxis"]["title"]["text"] == "&lt;b&gt;&#36;x&#36;&lt;/b&gt;"
     assert re.fullmatch(r"=1\+1 = \S+ \+ \S+·<b>\$x\$</b>", shown["readout"]["equation"])
     assert "<b>" not in json.dumps(reply("panels", **scene)["panels"][1]["plot"]["layout"])
+
+
+def act(scene, action, **arguments):
+    """The scene after an action's edits."""
+    answered = answer(Context(Request(want="action", scene=scene, action=action, arguments=arguments)))
+    for path, value in answered["edits"]:
+        scene = scene.edited(path, value)
+    return scene
+
+
+def test_a_pin_s_weights_are_matched_to_terms_by_name():
+    recipe = {"basis": {"kind": "linear"}, "search": {"kind": "forward", "size": 2}}
+    pinned = act(Scene(data={"source": {"kind": "bundled", "name": "diabetes"}}, recipe=recipe), "pin")
+    everything = pinned.edited("recipe", {"basis": {"kind": "linear"}, "penalty": {"kind": "ridge"}})
+    toward = act(everything, "toward_pin", index=0).recipe.penalty.toward
+    assert np.flatnonzero(toward).tolist() == [2, 8]  # bmi and s5
+    assert (toward[2], toward[8]) == pinned.display.pins[0].weights[1:]
+
+
+@pytest.mark.parametrize("text", ["0.5, 1.5", "0.5,1.5", "0,5 1,5", "0,5; 1,5", "[0.5 1.5]"])
+def test_a_typed_list_of_weights(text):
+    scene = act(Scene(recipe={"penalty": {"kind": "ridge"}}), "typed", path="recipe.penalty.toward", text=text)
+    assert scene.recipe.penalty.toward == (0.5, 1.5)
