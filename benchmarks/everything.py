@@ -37,22 +37,22 @@ STAGES = ("models: fit", "models: side panels", "page: curve", "page: side panel
 
 # Moves a point as a drag does, and gives the milliseconds until the curve, and then both panels, are painted.
 NUDGE = """async ([height, patience]) => {
-  const [store, { shown }, { afterPaint, pause }] = await Promise.all(
-    ["store", "fit_card", "dom"].map((name) => import(`./assets/${name}.js`)));
+  const [store, { shown }] = await Promise.all(
+    ["store", "fit_card"].map((name) => import(`./assets/${name}.js`)));
   const start = performance.now();
   const until = async (done) => {
-    while (!done()) {
+    const { port1, port2 } = new MessageChannel();
+    do {
       if (performance.now() - start > patience) return Infinity;
-      await pause(1);
-    }
+      await new Promise(requestAnimationFrame);
+    } while (!done());
+    await new Promise((resolve) => { port1.onmessage = resolve; port2.postMessage(0) }); // just after that frame
     return performance.now() - start;
   };
   const gesture = store.beginGesture();
   store.edit([["data.edits", [{ id: 1, cells: { y: height } }]]]);
   store.endGesture(gesture);
-  const drawn = await until(() => shown.scene === store.scene);
-  await afterPaint();
-  const curve = Math.max(drawn, performance.now() - start);
+  const curve = await until(() => shown.scene === store.scene);
   const page = document.querySelector("#page");
   const stale = () => page.classList.contains("panels-stale");
   await until(() => stale() || page.dataset.settled === "true");
