@@ -6,6 +6,7 @@ import { refill, showInCard } from "./plots.js";
 /** What the main plot shows now: its scene, and the server's account of its window, points and knots. */
 export const shown = { scene: null, meta: {}, search: null, remark: "" };
 
+const LONG_EQUATION = 120; // characters
 const TEXT_GAP_MS = 80;
 
 let verdict = {};
@@ -20,6 +21,7 @@ export async function showFit(reply, request) {
   const write = () => {
     [writtenAt, unwritten] = [performance.now(), null];
     setText(find("#equation"), equation);
+    find("#equation").classList.toggle("long", equation.length > LONG_EQUATION);
     refill(find("#scores"), groups, scoreGroup);
   };
   // Nobody reads sixty numbers a second, and setting text costs more than drawing the curve.

@@ -19,6 +19,8 @@ QUESTIONS = {"width": "Which width predicts best?", "lam": "Which λ predicts be
 
 def chosen_knob(context: Context) -> KnobName:
     names = knob_names(context.recipe)
+    if context.recipe.basis.kind == "constant":  # nothing for a penalty to act on
+        return "points"
     return context.display.options.knob if context.display.options.knob in names else names[0]
 
 
@@ -64,7 +66,7 @@ def draw(context: Context, size: Size) -> Panel:
         f"{score} against {KNOBS[name]}, from {figure_text(knob.values[0])} to {figure_text(knob.values[-1])}.{lowest}",
         caption=_caption(context, name, previewing, method),
         title=QUESTIONS.get(name, ""),
-        choices=[knob_choice(context, knob_names(context.recipe), name)],
+        choices=[knob_choice(context, knob_names(context.recipe), name)] * (recipe.basis.kind != "constant"),
         buttons=[] if best is None else [pick_button(context, name, method)],
         handle=knob_handle(knob, context.recipe, recipe),
     )

@@ -30,7 +30,7 @@ def remark_on(model: Fit) -> str | None:
         return "The optimum is not unique: other weights reach exactly the same objective."
     penalised = isinstance(model.recipe.penalty, Shrinkage)
     if weights == len(rows) and not penalised and np.abs(model.residuals).max() <= zero_level(rows.y):
-        return f"{weights} weights for {weights} points: the fit hits every one, noise and all, so its 0 says nothing."
+        return f"{weights} weights for {weights} points: the fit hits every one, noise and all."
     if rows.inputs == 1 and weights > 1 and 4 < len(rows) <= 1000:
         low, high = np.sort(rows.x[:, 0])[[1, -2]]
         if np.ptp(rows.x) > FAR * (high - low) > 0:
