@@ -17,7 +17,10 @@ export const commands = {
   redo: store.redo,
   reset: () => store.replace(firstScene()),
   clear: () => perform("load_source", { source: { kind: "blank" } }),
-  reseed: ({ dataset }) => store.edit([[dataset.field, (store.valueAt(dataset.field) + 1) % 2 ** 31]]),
+  reseed(button) {
+    const { field } = button.dataset;
+    store.editBy(button, [[field, (store.valueAt(field) + 1) % 2 ** 31]]);
+  },
   theme: switchTheme,
   cancel: cancelWork,
   role: switchTapRole,

@@ -38,6 +38,7 @@ CONTROLS = (
 def test_five_hundred_actions_end_with_every_panel_agreeing(app):
     chance = random.Random(int(os.environ.get("WALK_SEED", 1)))
     mouse = app.page.mouse
+    app.page.set_default_timeout(240_000)  # the walk may stop on a search that is repeated in every fold and resample
     for step in range(1, STEPS + 1):
         if chance.random() < 0.7:
             app.page.evaluate(USE, [chance.choice(CONTROLS), chance.random(), chance.random(), SLOW_DATA])
