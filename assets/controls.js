@@ -24,8 +24,8 @@ export async function showSections(sections, scene) {
     mounted[name] = digest;
     setProps(holder, { children });
   }
-  if (Object.keys(sections).length) await syncSoon();
   for (const holder of findAll("[id$=-section]")) store.builtFor(holder, scene);
+  if (Object.keys(sections).length) await syncSoon();
 }
 
 function restoreFocus() {

@@ -54,11 +54,12 @@ export function editBy(control, edits) {
   editAsOf(origins.get(control.closest("[id$=-section], .panel")) ?? scene, edits);
 }
 
-/** Applies edits that were meant for an earlier scene, unless a part that they touch has since changed kind. */
+/** Applies edits that were meant for an earlier scene, unless a part that they touch has since gone or changed kind. */
 export function editAsOf(origin, edits) {
   const [then, now] = [withEdits(origin, edits), withEdits(scene, edits)];
   const kindOf = (path, within) => valueAt(path.replace(/[^.]+$/, "kind"), within);
-  if (edits.every(([path]) => kindOf(path, then) === kindOf(path, now))) replace(now);
+  const stillThere = (path) => !path.includes(".") || valueAt(path.replace(/\.[^.]+$/, "")) !== null;
+  if (edits.every(([path]) => stillThere(path) && kindOf(path, then) === kindOf(path, now))) replace(now);
 }
 
 /** A quiet change is not a step of the history. */

@@ -48,6 +48,8 @@ def typed(context: Context, path: Annotated[str, Field(max_length=100)], text: s
 
 def pick_best(context: Context, knob: KnobName) -> Json:
     recipe = with_penalty(context.recipe) if knob == "lam" else context.recipe
+    if context.no_fit:
+        raise Refusal(context.no_fit)
     if knob not in knob_names(recipe):
         raise Refusal("This model has no such setting to choose.")
     sweep = context.sweep(recipe, knob)

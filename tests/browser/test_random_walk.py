@@ -57,5 +57,6 @@ def test_five_hundred_actions_end_with_every_panel_agreeing(app):
             mouse.up(button=button)
         if step % CHECK_EVERY == 0:
             app.settle()
-            assert "refused" not in app.text("#notice") and "fault" not in app.text("#notice")
+            notice = app.text("#notice")
+            assert "refused" not in notice and "fault" not in notice, notice
             assert_agrees(app)

@@ -115,3 +115,15 @@ def test_a_pin_s_weights_are_matched_to_terms_by_name():
 def test_a_typed_list_of_weights(text):
     scene = act(Scene(recipe={"penalty": {"kind": "ridge"}}), "typed", path="recipe.penalty.toward", text=text)
     assert scene.recipe.penalty.toward == (0.5, 1.5)
+
+
+@pytest.mark.parametrize("points", ["none", "one", "equal x"])
+@pytest.mark.parametrize("basis", ["constant", "gaussians", "mars"])
+def test_a_button_left_over_from_another_scene_never_gives_a_fault(points, basis):
+    scene = Scene(data=clicked(AWKWARD[points]), recipe={"basis": {"kind": basis}})
+    pressed = [("pick_best", {"knob": knob}) for knob in ("size", "lam", "width", "points")]
+    pressed += [("pin", {}), ("toward_pin", {"index": 0}), ("fit_by_hand", {}), ("place_probe", {})]
+    pressed += [("load_source", {"source": {"kind": kind}}) for kind in ("blank", "sample", "many_inputs")]
+    for action, arguments in pressed:
+        answered = answer(Context(Request(want="action", scene=scene, action=action, arguments=arguments)))
+        assert "fault of the" not in answered.get("refusal", ""), (action, arguments)
