@@ -18,8 +18,8 @@ from models.penalties import Curvature, Shrinkage
 from models.progress import checkpoint
 from models.recipe import Recipe, Scaling
 from models.solvers.batches import tabulated
+from models.solvers.modes import penalty_modes
 from models.solvers.ridge import Decomposition, decomposed, thin_svd
-from models.solvers.smoother import penalty_modes
 
 MAX_CELLS = 30_000_000  # rows x features
 RANK_TOLERANCE = 1e-12  # directions this much weaker than the strongest are round-off

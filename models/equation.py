@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from models.arrays import Floats
-from models.features import Digits, Features
+from models.features import Digits
 from models.fitting import Fit
 from models.formula.evaluate import evaluate, input_variables
 from models.formula.parse import parse_printed
@@ -43,7 +43,7 @@ class Equation:
     def text(self, target: str, names: Sequence[str], most: int | None = None) -> str:
         hidden = len(self.terms[most:]) if most else 0
         maps = [readable(f"{name} = {formula}", names) for name, formula in self.definitions.items()]
-        more = f" + {hidden} more terms" if hidden else ""
+        more = f" + {hidden} more term{'s' * (hidden > 1)}" if hidden else ""
         return f"{target} = {readable(self.formula(most), names)}{more}" + f",  where {', '.join(maps)}" * bool(maps)
 
 
@@ -66,7 +66,7 @@ def equation_of(fit: Fit, least_digits: int = 3) -> Equation:
 
 def _written(fit: Fit, x: Floats, allowed: Floats, least_digits: int) -> Equation:
     with np.errstate(all="ignore"):
-        for features, weights in _spellings(fit):
+        for features, weights in fit.spellings:
             values = np.column_stack([np.ones(len(x)), features(x)])
             parts = np.abs(values * weights)
             needed = np.ceil(np.log10(5 * (parts.sum(axis=1) / allowed).max(initial=1)))
@@ -96,14 +96,6 @@ def _is_lopsided(x: Floats) -> bool:
 def _keeps_curve(values: Floats, weights: Floats, digits: int, allowed: Floats) -> bool:
     rounded = np.array([float(f"{weight:.{digits}g}") for weight in weights.tolist()])
     return bool((np.abs(values @ (rounded - weights)) < 0.7 * allowed).all())
-
-
-def _spellings(fit: Fit) -> list[tuple[Features, Floats]]:
-    twin = fit.design.twin
-    if not twin or not twin.spellings:
-        return [(fit.features, fit.weights)]
-    on_columns = fit.design.on_columns(fit.coefficients)
-    return [(features, to_weights @ on_columns) for features, to_weights in twin.spellings]
 
 
 def _where_drawn(x: Floats) -> Floats:

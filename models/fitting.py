@@ -1,45 +1,56 @@
 """fit(recipe, rows): place the basis, run the search, and solve for the weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from models.arrays import Floats
+from models.bases.smoothing_spline import DataCubics
 from models.design import Design, design_for
 from models.errors import Refusal
 from models.features import Features, labels_of
 from models.lazy import cached_property
-from models.losses import Box, Squared
-from models.penalties import Curvature, Shrinkage
+from models.losses import Squared
+from models.penalties import Shrinkage
 from models.progress import checkpoint
 from models.recipe import Recipe, obstacles
 from models.rows import Rows
 from models.searches.base import Stage
-from models.smoothing import sets_its_own_lam, settled
-from models.solvers.batches import Problem
-from models.solvers.lasso import lasso_weights
-from models.solvers.ridge import firm_ridge_weights, ridge_weights
-from models.solvers.robust import is_unique, robust_weights
+from models.smoothing import banded_smoother, settled, settled_by
+from models.solvers.banded_spline import BandedSmoother
+from models.solvers.robust import is_unique
+from models.solving import solve, strengths_of
 
 
-@dataclass(frozen=True, eq=False)
 class Fit:
     """Every model ends as features and weights."""
 
-    recipe: Recipe
-    rows: Rows
-    design: Design
-    coefficients: Floats  # on the design's z
+    def __init__(self, recipe: Recipe, rows: Rows, design: Design, coefficients: Floats) -> None:
+        self.recipe, self.rows, self.features = recipe, rows, design.features
+        self._solution = design, coefficients
 
     @property
-    def features(self) -> Features:
-        return self.design.features
+    def design(self) -> Design:
+        return self._solution[0]
+
+    @property
+    def coefficients(self) -> Floats:
+        """On the design's z."""
+        return self._solution[1]
 
     @cached_property
     def weights(self) -> Floats:
         """The intercept, then one weight a feature, in the features' own units."""
         return self.design.weights(self.coefficients)
+
+    @property
+    def spellings(self) -> list[tuple[Features, Floats]]:
+        """The ways to print it, best first, each as features and their weights."""
+        twin = self.design.twin
+        if not twin or not twin.spellings:
+            return [(self.features, self.weights)]
+        on_columns = self.design.on_columns(self.coefficients)
+        return [(features, to_weights @ on_columns) for features, to_weights in twin.spellings]
 
     @cached_property
     def fitted(self) -> Floats:
@@ -79,13 +90,53 @@ class Fit:
         """Whether a loss with straight sides lets other weights reach the same objective."""
         if isinstance(self.recipe.loss, Squared):
             return False
-        design, (l1, l2) = self.design, _strengths(self.recipe, None)
+        design, (l1, l2) = self.design, strengths_of(self.recipe, None)
         y = self.rows.y - design.offset
         return not is_unique(design.z, y, self.coefficients, self.recipe.loss.box, design.free, l1[0], l2[0])
 
     def predict(self, x: Floats) -> Floats:
         """NaN or infinite where a term is undefined or overflows."""
         return self.design.predict(self.coefficients, x)
+
+
+class SplineFit(Fit):
+    """A smoothing spline from the banded solver. Its design costs the cube of its knots, so it waits for a view."""
+
+    features: DataCubics
+
+    def __init__(self, recipe: Recipe, rows: Rows, features: DataCubics, smoother: BandedSmoother) -> None:
+        self.recipe, self.rows, self.features = settled_by(recipe, smoother), rows, features
+        self._smoother, self._lam = smoother, self.recipe.value_at("penalty.lam")
+        self._curve = smoother.curve(self._lam)
+
+    @cached_property
+    def _solution(self) -> tuple[Design, Floats]:
+        design = design_for(self.recipe, self.features, self.rows.x)
+        return design, solve(self.recipe, design, self.rows.y)[0]
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.features.weights_of(self._curve)
+
+    @property
+    def spellings(self) -> list[tuple[Features, Floats]]:
+        return [self.features.as_cubes(self.weights)]
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.predict(self.rows.x)
+
+    @property
+    def total_penalty(self) -> float:
+        return self._lam * self._curve.roughness
+
+    @property
+    def df(self) -> float:
+        return 2 + self._smoother.penalised_df(self._lam)
+
+    def predict(self, x: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._curve(x[:, 0])
 
 
 def fit(recipe: Recipe, rows: Rows) -> Fit:
@@ -101,6 +152,8 @@ def stages(recipe: Recipe, rows: Rows) -> Sequence[Stage]:
 
 def fit_features(recipe: Recipe, features: Features, rows: Rows) -> Fit:
     checkpoint()
+    if isinstance(features, DataCubics) and (smoother := banded_smoother(recipe, features, rows)):
+        return SplineFit(recipe, rows, features, smoother)
     design = design_for(recipe, features, rows.x)
     recipe = settled(recipe, design, rows.y)
     return Fit(recipe, rows, design, solve(recipe, design, rows.y)[0])
@@ -113,77 +166,3 @@ def fit_by_hand(best: Fit, weights: Floats) -> Fit:
     z = np.column_stack([np.ones(len(x)), values])
     design = Design(features, None, nothing, np.eye(len(features)), nothing, z, 0.0, len(weights))
     return Fit(best.recipe, best.rows, design, weights)
-
-
-def solve(recipe: Recipe, design: Design, y: Floats, lams: Floats | None = None) -> Floats:
-    """A row of coefficients for each of `lams`, which default to the recipe's own."""
-    return solve_all(recipe, [(design, y)], lams)[0]
-
-
-def solve_all(recipe: Recipe, cases: Sequence[tuple[Design, Floats]], lams: Floats | None = None) -> list[Floats]:
-    """`solve` for several designs and their targets, which is quicker than one at a time."""
-    if lams is None and sets_its_own_lam(recipe):
-        return _at_own_lams(recipe, cases)
-    l1, l2 = _strengths(recipe, lams)
-    if not isinstance(recipe.loss, Squared):
-        return _robust_coefficients(recipe.loss.box, cases, l1, l2)
-    unpenalised, problems = zip(*(penalised_problem(design, y) for design, y in cases), strict=True)
-    if not isinstance(recipe.penalty, Shrinkage):
-        return [each[None] for each in unpenalised]
-    if l1.any():
-        shrunk = list(lasso_weights(problems, l1, l2))
-    else:
-        shrunk = [_ridge(recipe, design, problem, l2) for (design, _), problem in zip(cases, problems, strict=True)]
-    return [
-        np.concatenate([head[None].repeat(len(l1), axis=0), tail[:, : z.shape[1]]], axis=1)
-        for head, tail, (z, _) in zip(unpenalised, shrunk, problems, strict=True)
-    ]
-
-
-def _at_own_lams(recipe: Recipe, cases: Sequence[tuple[Design, Floats]]) -> list[Floats]:
-    recipes = [settled(recipe, design, y) for design, y in cases]
-    if isinstance(recipe.loss, Squared):
-        return [solve(own, *case) for own, case in zip(recipes, cases, strict=True)]
-    # Dividing the penalised columns by √λ turns every λ into 1, so that the programs can share a batch.
-    units = [
-        np.where(np.arange(design.z.shape[1]) < design.free, 1.0, own.value_at("penalty.lam") ** -0.5)
-        for own, (design, _) in zip(recipes, cases, strict=True)
-    ]
-    scaled = [(replace(design, z=design.z * unit), y) for unit, (design, y) in zip(units, cases, strict=True)]
-    return [found * unit for found, unit in zip(solve_all(recipe, scaled, np.ones(1)), units, strict=True)]
-
-
-def penalised_problem(design: Design, y: Floats) -> tuple[Floats, Problem]:
-    """Under squared loss: the free coefficients, and what they leave to the columns orthogonal to theirs."""
-    y, free = y - design.offset, design.z[:, 1 : design.free]
-    level = y.sum() / len(y)
-    rest = y - level
-    slopes = rest @ free / len(y)
-    return np.concatenate([[level], slopes]), (design.z[:, design.free :], rest - free @ slopes)
-
-
-def _ridge(recipe: Recipe, design: Design, problem: Problem, lams: Floats) -> Floats:
-    orthogonal = isinstance(recipe.penalty, Curvature)  # its modes are their own decomposition
-    quick = None if orthogonal or len(lams) != 1 else firm_ridge_weights(*problem, lams[0])
-    return ridge_weights(design.decomposition, problem[1], lams) if quick is None else quick[None]
-
-
-def _robust_coefficients(box: Box, cases: Sequence[tuple[Design, Floats]], l1: Floats, l2: Floats) -> list[Floats]:
-    kinds: dict[int | None, list[int]] = {}
-    for index, (design, _) in enumerate(cases):
-        kinds.setdefault(design.free if design.free < design.z.shape[1] else None, []).append(index)
-    found = {}
-    for free, indices in kinds.items():
-        chosen = [cases[index] for index in indices]
-        roots = [1.0 if free else np.sqrt(len(y)) for _, y in chosen]  # with no penalty, columns must have length 1
-        problems = [(design.z / root, y - design.offset) for (design, y), root in zip(chosen, roots, strict=True)]
-        weights = robust_weights(problems, box, free or max(design.free for design, _ in chosen), l1, l2)
-        for index, each, (z, _), root in zip(indices, weights, problems, roots, strict=True):
-            found[index] = each[:, : z.shape[1]] / root
-    return [found[index] for index in range(len(cases))]
-
-
-def _strengths(recipe: Recipe, lams: Floats | None) -> tuple[Floats, Floats]:
-    if not isinstance(recipe.penalty, Shrinkage):
-        return np.zeros(1), np.zeros(1)
-    return recipe.penalty.strengths(np.array([recipe.penalty.lam]) if lams is None else lams)

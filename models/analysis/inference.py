@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from models.arrays import Floats
 from models.design import Design
-from models.fitting import Fit
+from models.fitting import Fit, SplineFit
 from models.lazy import cached_property
 from models.losses import Squared
 from models.penalties import Shrinkage
@@ -41,6 +41,8 @@ class Inference:
     @property
     def df(self) -> float | None:
         """Effective degrees of freedom, counting the intercept. For the lasso this is an unbiased estimate."""
+        if isinstance(self.fit, SplineFit):
+            return self.fit.df
         if not isinstance(self.fit.recipe.loss, Squared):
             return None if isinstance(self.fit.recipe.penalty, Shrinkage) else float(self.fit.design.free)
         return float((1 - self._smoother[1]).sum())

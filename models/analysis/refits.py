@@ -10,13 +10,14 @@ from models.analysis.trials import Outcome, Shrunk, Trial, mean_losses, scored_b
 from models.arrays import Floats
 from models.design import Design, design_for
 from models.errors import Refusal
-from models.fitting import penalised_problem, solve_all, stages
+from models.fitting import stages
 from models.losses import Squared
 from models.progress import checkpoint, portion
 from models.recipe import Recipe
 from models.rows import Rows
 from models.solvers.batches import in_batches, stacked
 from models.solvers.lasso import lasso_with_knots
+from models.solving import penalised_problem, solve_all
 
 
 @dataclass(frozen=True, eq=False)

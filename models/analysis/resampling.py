@@ -13,7 +13,7 @@ from models.arrays import Floats
 from models.data.source import Truth
 from models.design import Design, design_for
 from models.errors import Refusal
-from models.fitting import fit, solve_all, stages
+from models.fitting import fit, stages
 from models.lazy import cached_property
 from models.memo import remembered
 from models.penalties import Shrinkage
@@ -22,6 +22,7 @@ from models.recipe import Recipe
 from models.rows import Rows
 from models.smoothing import sets_its_own_lam
 from models.solvers.batches import in_batches
+from models.solving import solve_all
 
 DRAWS = 20
 FIRST_SEED = 2**31 + 1  # beyond any that a user can set, so no draw repeats the sample on show

@@ -9,11 +9,12 @@ from models.analysis.inference import smoothers
 from models.analysis.trials import Outcome, Shrunk, Trial, scored_by, summed_loss
 from models.arrays import Floats
 from models.design import Design, design_for
-from models.fitting import penalised_problem, stages
+from models.fitting import stages
 from models.progress import each
 from models.recipe import Recipe
 from models.rows import Rows
 from models.solvers.ridge import loo_by_blocks, residual_squares, ridge_weights
+from models.solving import penalised_problem
 
 
 def ridge_path(recipe: Recipe, trials: Sequence[Trial], lams: Floats, loo: bool) -> tuple[list[Outcome], Shrunk]:

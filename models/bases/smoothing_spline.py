@@ -10,6 +10,7 @@ from models.bases.base import Basis, Span
 from models.bases.splines import NaturalCubics, TruncatedPowers
 from models.features import Features, Twin
 from models.rows import Rows
+from models.solvers.banded_spline import NaturalCurve
 
 MAX_KNOTS = 400
 THINNED_KNOTS = 200
@@ -44,11 +45,19 @@ class DataCubics(NaturalCubics):
         return np.empty(0)
 
     def twin(self, x: Floats) -> Twin | None:
-        """Printed as plain hinges cubed: the natural form divides by gaps between knots, which may be tiny."""
-        if (twin := super().twin(x)) is None:
-            return None
-        jumps = twin.to_weights[2:] / self.to_last()[:-1, None]
-        last_but_one = -twin.to_weights[2:].sum(axis=0) / self.to_last()[-1]
-        cubes = [jumps, last_but_one, -jumps.sum(axis=0) - last_but_one]
-        to_cubes = np.vstack([twin.to_weights[:2], np.zeros((2, len(self) + 1)), *cubes])
-        return replace(twin, spellings=[(TruncatedPowers(0, self.span, self.knots, 3), to_cubes)])
+        twin = super().twin(x)
+        return twin and replace(twin, spellings=[self.as_cubes(twin.to_weights)])
+
+    def as_cubes(self, weights: Floats) -> tuple[Features, Floats]:
+        """It prints as plain hinges cubed: the natural form divides by gaps between knots, which may be tiny."""
+        jumps = (weights[2:].T / self.to_last()[:-1]).T
+        last_but_one = -weights[2:].sum(axis=0) / self.to_last()[-1]
+        ends = [last_but_one, -jumps.sum(axis=0) - last_but_one]
+        on_cubes = np.concatenate([weights[:2], np.zeros_like(weights[:2]), jumps, ends])
+        return TruncatedPowers(0, self.span, self.knots, 3), on_cubes
+
+    def weights_of(self, curve: NaturalCurve) -> Floats:
+        """The intercept and the weights that give this curve on the same knots."""
+        slope = curve.end_slopes[0] * self.span.half
+        line = [curve.heights[0] - slope * self.span.mapped(self.knots[:1])[0], slope]
+        return np.concatenate([line, curve.cubes[:-2] * self.span.half**3 * self.to_last()[:-1]])

@@ -1,116 +1,109 @@
-"""Least squares with a quadratic penalty λ|Pw|²: one joint diagonalisation, after which any λ is cheap."""
+"""The λ of a linear smoother, from its degrees of freedom or from a score."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from scipy.linalg import lapack
 
 from models.arrays import EPSILON, Floats
 from models.lazy import cached_property
 from models.progress import checkpoint
-from models.solvers.batches import triangular_factor
-from models.solvers.ridge import ORTHOGONAL, loo_residuals
+from models.solvers.ridge import loo_residuals
 
-ROUND_OFF = 1e-10
-STRAIGHT = 1e-9  # a mode with less than this share of its length in the penalty is the straight line
-FAINT = 0.01
-LIMIT = 1e8  # λ this far beyond the modes' own range acts as zero, or as infinity
+NEAR = 1e-6  # degrees of freedom this close to the fewest or the most have reached them
+TIE = 1e-10  # on three points GCV is the same at every λ, but for round-off
+GRID_STEP = 0.8  # in log λ; a score cannot turn much faster than this
 
 
-def penalty_modes(z: Floats, root: Floats) -> tuple[Floats, int]:
-    """(T, free): in the coordinates w = Tc the penalty |root·w|² is Σc² over all but the first `free`.
+class Smoother(ABC):
+    """The fit keeps the share power / (power + λ) of y along each of some orthonormal directions."""
 
-    `z` is centred. The columns of zT are the Demmler–Reinsch basis, smoothest first. A free one has mean square 1.
-    """
-    heights, bends = _lengths(z), _lengths(root)
-    both = (heights > 0) & (bends > 0)
-    # Weighing the two alike at a middling roughness keeps the most digits at both ends.
-    ratios = np.sort(heights[both] / bends[both])
-    balance = ratios[len(ratios) // 2] * math.sqrt(len(ratios)) if len(ratios) else 1.0
-    lengths = np.hypot(heights, balance * bends)
-    lengths[lengths == 0] = 1.0
-    z, root = z / lengths, root * (balance / lengths)
-    checkpoint(0.0, "Smoothing")
-    modes, roughness = _by_eigenvalues(z, root) or _by_factorisation(z, root)
+    y: Floats  # centred
 
-    checkpoint(0.9, "Smoothing")
-    modes = np.asfortranarray(modes[:, ::-1])  # roughest first, in a layout that BLAS takes as it is
-    values = (modes.T @ z.T).T
-    checkpoint(0.9, "Smoothing")
-    _untangle(modes, values)
-    seen = np.flatnonzero(_lengths(values) > ROUND_OFF)[::-1]
-    modes, roughness = modes[:, seen], roughness[::-1][seen]
-    free = int(roughness.min(initial=1) < STRAIGHT)
-    units = balance / np.maximum(roughness, EPSILON)
-    if free:
-        line = values[:, seen[0]]
-        modes[:, 1:] -= np.outer((line @ values)[seen[1:]] / (line @ line), modes[:, 0]).T
-        units[0] = np.sqrt(len(z) / (line @ line))
-    return modes * units / lengths[:, None], free
+    @property
+    @abstractmethod
+    def counts(self) -> tuple[int, int]:
+        """How many directions are free of the penalty, and how many are not."""
 
+    @property
+    @abstractmethod
+    def power_range(self) -> tuple[float, float]:
+        """The penalised directions' powers lie between these."""
 
-def _lengths(columns: Floats) -> Floats:
-    return np.sqrt(np.einsum("ij,ij->j", columns, columns))
+    @abstractmethod
+    def penalised_df(self, lam: float) -> float:
+        """The sum of the shares kept along the penalised directions."""
 
+    @abstractmethod
+    def gcv(self, lams: Floats) -> Floats:
+        """(RSS / N) / (1 - df / N)²."""
 
-def _untangle(modes: Floats, images: Floats) -> None:
-    """Round-off mixes others into the first modes, whose images are faint. Make those orthogonal to all, in place."""
-    squares = np.einsum("ij,ij->j", images, images)
-    count = int(np.append(squares >= FAINT**2, True).argmax())
-    if not 0 < count <= len(images):
-        return
-    overlaps = images[:, count:].T @ images[:, :count] / squares[count:, None].clip(min=FAINT**2)
-    for each in (modes, images):
-        each[:, :count] -= each[:, count:] @ overlaps
-    if count == 1:
-        return
-    turn = np.linalg.svd(triangular_factor(images[:, :count]))[2][::-1].T
-    for each in (modes, images):
-        each[:, :count] = each[:, :count] @ turn
+    def lam_for_df(self, df: float) -> float:
+        """A df that is out of reach gets the nearest that is not."""
+        free, penalised = self.counts
+        if not penalised:
+            return 1.0
 
+        def log_odds(kept: float) -> float:  # nearly straight in log λ, so that few steps are needed
+            return math.log(max(kept, NEAR / 2) / max(penalised - kept, NEAR / 2))
 
-def _by_eigenvalues(z: Floats, root: Floats) -> tuple[Floats, Floats] | None:
-    """The quick way. It squares the condition number, so its answer is checked, and None if it fails."""
-    penalty = root.T @ root
-    if not len(penalty):
-        return None
-    _, modes, failed = lapack.dsygvd(penalty.T, (z.T @ z + penalty).T, overwrite_a=1, overwrite_b=1)
-    if failed:
-        return None
-    checkpoint(0.5, "Smoothing")
-    bent = (modes.T @ root.T).T
-    _untangle(modes, bent)
-    roughness = _lengths(bent)
-    curved = slice(int(roughness.min(initial=1) < STRAIGHT), None)
-    bent = bent[:, curved] / np.maximum(roughness[curved], EPSILON)
-    probe = np.cos(np.arange(bent.shape[1]))
-    sound = np.abs(bent @ probe @ bent - probe).max(initial=0) < ORTHOGONAL and np.abs(modes).max(initial=0) < 1e5
-    return (modes, roughness) if sound else None
+        wanted, (least, most) = log_odds(min(max(df - free, NEAR), penalised - NEAR)), self.power_range
+        ends = math.log(least / 2) - wanted, math.log(2 * most) - wanted  # were all the powers least, or all most
+        found = scipy.optimize.brentq(lambda at: log_odds(self.penalised_df(math.exp(at))) - wanted, *ends, xtol=1e-7)
+        return math.exp(found)
 
+    def best_lam(self, score: Callable[[Floats], Floats]) -> float:
+        """The λ with the least score, among those that spend at most 1 + N/2 degrees of freedom.
 
-def _by_factorisation(z: Floats, root: Floats) -> tuple[Floats, Floats]:
-    checkpoint(0.0, "Smoothing")
-    data, root = triangular_factor(z), triangular_factor(root)
-    checkpoint(0.2, "Smoothing")
-    left, strengths, right = np.linalg.svd(np.vstack([data, root]), full_matrices=False)
-    strong = strengths > ROUND_OFF
-    checkpoint(0.5, "Smoothing")
-    # Rows of zeros make sure that there is a singular value for every mode.
-    bent = np.vstack([left[len(data) :, strong], np.zeros((max(strong.sum() - len(root), 0), strong.sum()))])
-    _, roughness, turn = np.linalg.svd(bent, full_matrices=False)
-    return (right[strong].T / strengths[strong]) @ turn[::-1].T, roughness[::-1]
+        Unbounded, both scores now and then have their minimum at a curve through every point.
+        """
+        free, penalised = self.counts
+        if not penalised:
+            return 1.0
+        most = max(min(1 + len(self.y) / 2, free + penalised - 0.01), free + 0.01)
+        stiff = 1e3 * self.power_range[1]
+        total_power = stiff * (kept := self.penalised_df(stiff)) / (1 - kept)
+        low, high = math.log(self.lam_for_df(most)), math.log(1e3 * total_power)
+        noise = (64 * EPSILON) ** 2 * (self.y @ self.y) / len(self.y)
+        for count in (2 + int((high - low) / GRID_STEP), 7, 7):
+            checkpoint(0.0, "Choosing λ")
+            step = (high - low) / (count - 1)
+            logs = low + np.arange(count) * step
+            scores = score(np.exp(logs))
+            tie = noise + TIE * scores.min()
+            best = np.flatnonzero(scores <= scores.min() + tie)[-1]  # among equals, the smoothest
+            low, high = logs[max(best - 1, 0)], logs[min(best + 1, count - 1)]
+        if 0 < best < count - 1 and (before := scores[best - 1] - scores[best]) > tie:
+            after = scores[best + 1] - scores[best]
+            return math.exp(logs[best] + step / 2 * (before - after) / (before + after))  # the foot of a parabola
+        return math.exp(logs[best])
 
 
 @dataclass(frozen=True, eq=False)
-class Smoother:
-    """The fit keeps the share power / (power + λ) of y along each direction."""
+class ModalSmoother(Smoother):
+    """One whose directions are known."""
 
     directions: Floats  # orthonormal columns
     powers: Floats  # infinite where there is no penalty
-    y: Floats  # centred
+    y: Floats
+
+    @cached_property
+    def _finite_powers(self) -> Floats:
+        return self.powers[np.isfinite(self.powers)]
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return len(self.powers) - len(self._finite_powers), len(self._finite_powers)
+
+    @property
+    def power_range(self) -> tuple[float, float]:
+        return self._finite_powers.min(), self._finite_powers.max()
+
+    def penalised_df(self, lam: float) -> float:
+        return float(self._finite_powers @ (1 / (self._finite_powers + lam)))
 
     def left_out(self, lams: Floats) -> Floats:
         return lams[:, None] / (self.powers + lams[:, None])
@@ -119,7 +112,7 @@ class Smoother:
         return self.y - self.directions @ (self.y @ self.directions * (1 - lam / (self.powers + lam)))
 
     def gcv(self, lams: Floats) -> Floats:
-        """(RSS / N) / (1 - df / N)², from sums in which nothing cancels."""
+        """From sums in which nothing cancels."""
         (inside, outside), left_out, spare = self._squares, self.left_out(lams), len(self.y) - len(self.powers)
         with np.errstate(all="ignore"):
             return len(self.y) * (outside + left_out**2 @ inside) / (spare + left_out.sum(axis=1)) ** 2
@@ -135,36 +128,3 @@ class Smoother:
         """The mean squared error, over the points that the others can predict."""
         residuals = loo_residuals(self.directions, self.left_out(lams), self.y)
         return np.square(residuals[:, np.isfinite(residuals).all(axis=0)]).sum(axis=1) / len(self.y)
-
-    def lam_for_df(self, df: float) -> float:
-        """A df that is out of reach gets the nearest that is not."""
-        finite = self.powers[np.isfinite(self.powers)]
-        if not len(finite):
-            return 1.0
-
-        def excess(log_lam: float) -> float:
-            return float(finite @ (1 / (finite + math.exp(log_lam)))) + len(self.powers) - len(finite) - df
-
-        low, high = np.log(finite.min()) - np.log(LIMIT), np.log(finite.max()) + np.log(LIMIT)
-        return float(
-            np.exp(low if excess(low) <= 0 else high if excess(high) >= 0 else scipy.optimize.brentq(excess, low, high))
-        )
-
-    def best_lam(self, score: Callable[[Floats], Floats]) -> float:
-        """The λ with the least score, among those that spend at most 1 + N/2 degrees of freedom.
-
-        Unbounded, both scores now and then have their minimum at a curve through every point.
-        """
-        free = int(np.isinf(self.powers).sum())
-        if free == len(self.powers):
-            return 1.0
-        most = max(min(1 + len(self.y) / 2, len(self.powers) - 0.01), free + 0.01)
-        low, high = np.log([self.lam_for_df(most), 1e3 * self.powers[free:].max()])
-        tie = (64 * EPSILON) ** 2 * (self.y @ self.y) / len(self.y)
-        for count in (60, 21, 21):
-            checkpoint(0.0, "Choosing λ")
-            logs = low + np.arange(count) * ((high - low) / (count - 1))
-            scores = score(np.exp(logs))
-            best = np.flatnonzero(scores <= scores.min() + tie)[-1]  # among equals, the smoothest
-            low, high = logs[max(best - 1, 0)], logs[min(best + 1, count - 1)]
-        return float(np.exp(logs[best]))

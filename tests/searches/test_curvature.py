@@ -6,9 +6,10 @@ from models.analysis.inference import Inference
 from models.analysis.knobs import knob
 from models.analysis.sweep import plain_sweep, sweep
 from models.errors import Refusal
-from models.fitting import fit
+from models.fitting import Fit, SplineFit, fit
 from models.recipe import Recipe
 from models.rows import Partition, Rows
+from models.smoothing import settled
 
 TYPED = "x, sin(3x)/(2 + x), log(x + 1)*exp(-x), max(0, x - 1)^3, 2^x, sqrt(1 + x^2) - tanh(x), tan(x/3), norm(x, 1)^3"
 SMOOTH = [
@@ -111,6 +112,46 @@ def test_a_point_very_near_or_very_far_keeps_the_optimality_conditions(stray):
     assert np.diff(model.predict(at), 2) == pytest.approx(np.diff(cubes, 2), abs=1e-6)
 
 
+def awkward(seed):
+    """Even, random, tied, clustered or with a far point; in odd units."""
+    rng = np.random.default_rng(seed)
+    count = int(rng.choice([3, 4, 9, 40, 150]))
+    x = rng.random(count)
+    x = [np.arange(count) / count, x, np.append(x.round(1), [0, 0.5, 1]), x + (x > 0.5) * 50, np.append(x, 1e3)][
+        seed % 5
+    ]
+    return Rows.of((x + 3) * 10 ** rng.uniform(-6, 6), np.sin(6 * x) + 0.3 * rng.normal(size=len(x)) + 100)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_banded_solver_agrees_with_the_modes(seed):
+    rows = awkward(seed)
+    gap = np.median(np.diff(np.unique(rows.x)))
+    rules = [curved(set_by="gcv"), *(curved(set_by="df", df=df) for df in (1, 3.5, 20))]
+    for recipe in [*rules, *(curved(lam=gap**3 * scale) for scale in (1e-9, 0.1, 1e3, 1e15))]:
+        quick = fit(recipe, rows)
+        modal = Fit(quick.recipe, rows, quick.design, quick.coefficients)
+        at = np.concatenate([rows.x - gap / 3, rows.x + gap / 3])
+        assert isinstance(quick, SplineFit)
+        assert quick.predict(at) == pytest.approx(modal.predict(at), abs=1e-5)
+        assert quick.objective == pytest.approx(modal.objective, rel=1e-5, abs=1e-9)
+        assert Inference(quick).df == pytest.approx(Inference(modal).df, abs=1e-5)
+        by_modes = fit(settled(recipe, quick.design, rows.y), rows)
+        assert quick.fitted == pytest.approx(by_modes.fitted, abs=1e-5)
+
+
+def test_the_banded_weights_give_the_curve_without_any_modes(monkeypatch):
+    monkeypatch.delattr("models.design.penalty_modes")
+    model, at = fit(curved(set_by="gcv"), wave()), np.linspace(-1, 4, 50)[:, None]
+    for features, weights in [(model.features, model.weights), *model.spellings]:
+        assert weights[0] + features(at) @ weights[1:] == pytest.approx(model.predict(at), abs=1e-8)
+
+
+def test_points_on_a_line_get_the_line_from_gcv():
+    x = wave().x[:, 0]
+    assert Inference(fit(curved(set_by="gcv"), Rows.of(x, 3 * x - 1))).df == pytest.approx(2, abs=0.01)
+
+
 def test_leave_one_out_equals_refitting():
     rows, recipe = wave(15), curved(lam=0.02)
     refits = [rows.y[n] - fit(recipe, rows[rows.ids != n]).predict(rows.x[[n]])[0] for n in range(15)]
@@ -166,11 +207,11 @@ def test_a_typed_corner_jump_or_pole_is_refused(term):
 
 
 def test_the_quick_and_the_careful_diagonalisation_agree(monkeypatch):
-    rows, recipe = wave(200, seed=3), curved(set_by="df", df=30)
+    rows, recipe = wave(200, seed=3), curved(set_by="loo")
     with monkeypatch.context() as patch:
-        patch.delattr("models.solvers.smoother._by_factorisation")
+        patch.delattr("models.solvers.modes._by_factorisation")
         quick = fit(recipe, rows)
-    monkeypatch.setattr("models.solvers.smoother._by_eigenvalues", lambda *_: None)
+    monkeypatch.setattr("models.solvers.modes._by_eigenvalues", lambda *_: None)
     assert quick.fitted == pytest.approx(fit(recipe, rows).fitted, abs=1e-7)
 
 
