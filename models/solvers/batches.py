@@ -19,6 +19,8 @@ TINY = 1e-150
 
 _CACHE_CELLS = 64_000
 _BATCH_CELLS = 2_000_000
+_GROUP_CELLS = 8000  # the NumPy calls of one more group cost about as much as this much padding
+_LARGEST_BAND = 40  # beyond this size, copying a factor costs more than a call of its own
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:
@@ -54,14 +56,16 @@ def in_batches(items: Iterable[Item], cells: Callable[[Item], int]) -> Iterator[
 def alike(shapes: Mapping[int, tuple[int, ...]], capacity: Callable[[int, int], int]) -> list[list[int]]:
     """Groups of problems with about the same (rows, columns), so that padding them to one shape wastes little."""
     groups: list[list[int]] = []
-    room, least_rows, least_columns = 0, 0.0, 0.0
-    for index in sorted(shapes, key=lambda index: shapes[index][::-1], reverse=True):
+    room, least_rows, least_columns, cells = 0, 0.0, 0.0, 0
+    for place, index in enumerate(sorted(shapes, key=lambda index: shapes[index][::-1], reverse=True)):
         rows, columns = shapes[index]
-        if room < 1 or rows < least_rows or columns < least_columns:
+        saved = (len(shapes) - place) * (cells - rows * columns)
+        if room < 1 or ((rows < least_rows or columns < least_columns) and saved > _GROUP_CELLS):
             groups.append([])
             room, least_rows, least_columns = capacity(rows, columns), 0.5 * rows - 50, 0.75 * columns - 6
+            cells = 0
         groups[-1].append(index)
-        room -= 1
+        room, cells = room - 1, max(cells, rows * columns)
     return groups
 
 
@@ -73,8 +77,9 @@ def stacked(arrays: Sequence[Floats]) -> Floats:
     if len(shapes) == 1:
         return np.array(arrays)
     block = np.zeros((len(arrays), *map(max, zip(*shapes, strict=True))))
+    corners = {shape: tuple(map(slice, shape)) for shape in shapes}
     for layer, array in zip(block, arrays, strict=True):
-        layer[tuple(map(slice, array.shape))] = array
+        layer[corners[array.shape]] = array
     return block
 
 
@@ -126,12 +131,33 @@ def definite_solver(matrices: Floats) -> Callable[[Floats], Floats]:
     diagonal = diagonals(matrices)
     diagonal *= 1 + (8 + size) * EPSILON
     diagonal += TINY
-    if size < 12 and count > 4:
-        return lambda sides: np.linalg.solve(matrices, sides[..., None])[..., 0]
+    if count == 1 or size > _LARGEST_BAND or (band := _banded_factor(matrices)) is None:
+        return _one_by_one(matrices)
+
+    def solve(sides: Floats) -> Floats:
+        solved = lapack.dpbtrs(band, sides.ravel())[0].reshape(count, size)
+        # An overflow in one problem spreads along the band to the others.
+        return solved if np.isfinite(solved).all() else _one_by_one(matrices.copy())(sides)
+
+    return solve
+
+
+def _banded_factor(matrices: Floats) -> Floats | None:
+    """The Cholesky factors down the diagonal of one band matrix, so that one LAPACK call solves with them all."""
+    count, size, _ = matrices.shape
+    band = np.zeros((count, size + 1, size))  # a leading row of zeros shears each triangle into band storage
+    try:
+        band[:, 1:] = np.linalg.cholesky(matrices)
+    except np.linalg.LinAlgError:
+        return None
+    return band.reshape(count * size, size + 1).T
+
+
+def _one_by_one(matrices: Floats) -> Callable[[Floats], Floats]:
     factors = [lapack.dpotrf(matrix.T, 1, 0, 1) for matrix in matrices]
     return lambda sides: np.array(
         [
-            np.zeros(size) if failed else lapack.dpotrs(factor, side, 1)[0]
+            np.zeros(len(side)) if failed else lapack.dpotrs(factor, side, 1)[0]
             for (factor, failed), side in zip(factors, sides, strict=True)
         ]
     )

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from scipy.linalg import lapack
 
-from models.arrays import Flags, Floats, Ints
+from models.arrays import Floats, Ints
 from models.solvers.batches import COLUMN_NOISE, definite_solver, diagonals, lengths, triangular_factor
 
 Moves = Callable[[Floats, Floats], tuple[Floats, Floats]]
@@ -21,14 +21,14 @@ Moves = Callable[[Floats, Floats], tuple[Floats, Floats]]
 @dataclass(frozen=True, eq=False)
 class Programs(ABC):
     y: Floats
-    box: Floats  # (programs, 2, rows): high, then -low
+    box: Floats  # (programs, 2, rows): high, then low
     softness: Floats
     tolerance: Floats  # on the duality gap
     unit: Floats  # what each column was divided by
     x: Floats  # (programs, columns, rows)
     curvature: Floats  # H
 
-    def only(self, kept: Flags) -> Self:
+    def only(self, kept: Ints) -> Self:
         return type(self)(*(getattr(self, field.name)[kept] for field in fields(self)))
 
     @abstractmethod
@@ -118,8 +118,6 @@ def _weighted_gram(x: Floats, weights: Floats) -> Floats:
 def untangling(z: Floats, free: int) -> Floats:
     """A well-conditioned T for which ZT has orthogonal columns, so that w = Tv suits every strength of penalty."""
     width = z.shape[1]
-    if free >= width:
-        return np.eye(width)
     factor = triangular_factor(z)
     factor = triangular_factor(np.vstack([factor, np.diag(COLUMN_NOISE * lengths(factor, 0))]))
     pivoted, order = lapack.dgeqp3(factor[free:, free:])[:2]
@@ -178,8 +176,8 @@ class Batch:
         low, high, softness = np.repeat(self.boxes, strengths, axis=0).T
         y, soft = np.zeros((2, len(low), rows + extra))
         y[:, :rows], soft[:, :rows] = np.repeat(self.y, strengths, axis=0), softness[:, None]
-        box = np.ones((len(low), 2, rows + extra))
-        box[:, 0, :rows], box[:, 1, :rows] = high[:, None], -low[:, None]
+        box = np.tile([[1.0], [-1.0]], (len(low), 1, rows + extra))
+        box[:, 0, :rows], box[:, 1, :rows] = high[:, None], low[:, None]
         # A faint lasso needs a smaller gap before its zeros show.
         faintness = np.where(self.lasso > 0, np.clip(100 * self.lasso, 1e-4, 1), 1)
         return y, box, soft, (1e-11 * faintness * self.typical_objective()).ravel()

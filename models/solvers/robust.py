@@ -5,7 +5,7 @@ The first `free` columns, led by the constant, are not penalised.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -23,19 +23,8 @@ from models.solvers.uniqueness import Box, is_unique
 __all__ = ["Box", "is_unique", "robust_weights"]
 
 _BATCH_ENTRIES = 400_000
+_WELL_HELD = 1e6  # a column's squared length over its penalty's, up to which overlap costs no digits that matter
 _MANY_ROWS = 300  # from here on, one problem at a time is quicker than a batch
-
-
-@dataclass(frozen=True, eq=False)
-class _Scaled:
-    """A problem in units where y is centred on its median, a typical residual is 1 and the box has width 2."""
-
-    z: Floats
-    y: Floats
-    box: Floats
-    median: float
-    y_unit: float
-    box_unit: float
 
 
 def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats, l2: Floats) -> Floats:
@@ -62,11 +51,8 @@ def robust_weights(problems: Sequence[Problem], box: Box, free: int, l1: Floats,
             left = [index for index, solved in zip(left, each(left, shortcut), strict=True) if not solved]
 
     def solve(group: list[int]) -> None:
-        scaled = [_scaled(*problems[index], box, free) for index in group]
-        found = _solve_group(scaled, free, l1, l2)
+        found = _solve_group([problems[index] for index in group], box, free, l1, l2)
         weights[group, :, : found.shape[2]] = found
-        for index in group if free and not box[2] else []:
-            _centre_intercept(*problems[index], box, weights[index])
 
     if left:
         shapes = {index: problems[index][0].shape for index in left}
@@ -95,42 +81,56 @@ def _shortcut(z: Floats, y: Floats, box: Box, free: int, l2: Floats, singly: boo
     return found
 
 
-def _centre_intercept(z: Floats, y: Floats, box: Box, weights: Floats) -> None:
-    """Where a whole interval of intercepts is best, as with the median of an even count, take its middle."""
-    share = len(y) * box[1] / (box[1] - box[0])
-    below = round(share)
-    if 0 < below < len(y) and abs(share - below) < 1e-9:
-        residuals = np.partition(y - weights[:, : z.shape[1]] @ z.T, (below - 1, below), axis=1)
-        weights[:, 0] += (residuals[:, below - 1] + residuals[:, below]) / (2 * z[0, 0])
+def _intercept_shifts(residuals: Floats, counts: Ints, box: Box) -> Floats:
+    """The shift to the residuals' quantile, or to the middle of an interval of best intercepts. Otherwise zero."""
+    low, high, softness = box
+    share = counts * high / (high - low)
+    ranks = np.clip([np.ceil(share - 1e-9) - 1, np.floor(share + 1e-9)], 0, counts - 1).astype(int)
+    least, most = (_ranked(residuals, counts, rank) - softness * a for rank, a in zip(ranks, (low, high), strict=True))
+    return np.where(least <= most, (least + most) / 2, 0)
+
+
+def _ranked(values: Floats, counts: Ints, ranks: Ints) -> Floats:
+    """Of each problem's first `counts` values along the last axis, the one with this rank."""
+    shape = (-1,) + (1,) * (values.ndim - 1)
+    padded = np.where(np.arange(values.shape[-1]) < counts.reshape(shape), values, np.inf)
+    padded.partition(np.unique(ranks))
+    return padded[np.arange(len(ranks)), ..., ranks]
 
 
 def _batch_size(rows: int, width: int) -> int:
     return max(1, _BATCH_ENTRIES // ((rows + width) * (min(rows, width) + 20)))
 
 
-def _scaled(z: Floats, y: Floats, box: Box, free: int) -> _Scaled:
-    middle = len(y) // 2
-    median = float(np.partition(y, middle)[middle]) if free else 0.0
-    y = y - median
-    sizes = np.abs(y)
+def _solve_group(problems: list[Problem], box: Box, free: int, l1: Floats, l2: Floats) -> Floats:
+    z, y = (stacked(parts) for parts in zip(*problems, strict=True))
+    counts = np.array([len(own) for _, own in problems])
+    only_a_quantile = free and z.shape[2] == 1 and not box[2]
+    weights = np.zeros((len(z), len(l1), 1)) if only_a_quantile else _solve_scaled(z, y, counts, box, free, l1, l2)
+    if free:
+        weights[..., 0] += _intercept_shifts(y[:, None] - weights @ z.mT, counts, box) / z[:, :1, 0]
+    return weights
+
+
+def _solve_scaled(z: Floats, y: Floats, counts: Ints, box: Box, free: int, l1: Floats, l2: Floats) -> Floats:
+    """In units where y is centred on its median, a typical residual is 1 and the box has width 2."""
+    median = _ranked(y, counts, counts // 2) if free else np.zeros(len(y))
+    centred = (y - median[:, None]) * (np.arange(y.shape[1]) < counts[:, None])
+    sizes = np.abs(centred)
     # A typical size that an outlier does not set, or the outlier would use up all the accuracy.
-    y_unit = float(max(np.partition(sizes, middle)[middle], 1e-6 * sizes.sum() / len(y))) or 1.0
-    low, high, softness = box
-    if softness:
-        unreachable = 2 * y_unit * max(float(np.linalg.norm(sizes / y_unit)), 1) / softness
-        low, high = max(low, -unreachable), min(high, unreachable)
+    y_unit = np.maximum(_ranked(sizes, counts, counts // 2), 1e-6 * sizes.sum(axis=1) / counts)[:, None]
+    y_unit[y_unit == 0] = 1
+    centred /= y_unit
+    softness = box[2]
+    unreachable = 2 * y_unit * np.maximum(lengths(centred, 1), 1)[:, None] / softness if softness else np.inf * y_unit
+    low, high = np.maximum(box[0], -unreachable), np.minimum(box[1], unreachable)
     half = (high - low) / 2
-    return _Scaled(z, y / y_unit, np.array([low / half, high / half, softness * half / y_unit]), median, y_unit, half)
-
-
-def _solve_group(problems: list[_Scaled], free: int, l1: Floats, l2: Floats) -> Floats:
-    y_unit, box_unit = np.array([(p.y_unit, p.box_unit) for p in problems]).T[..., None]
-    z, y, boxes = (stacked(parts) for parts in zip(*((p.z, p.y, p.box) for p in problems), strict=True))
+    boxes = np.hstack([low / half, high / half, softness * half / y_unit])
     # Beyond these strengths the weights are nothing, and the squares would overflow.
-    batch = Batch(z, y, boxes, free, np.minimum(l1 / box_unit, 1e130), np.minimum(l2 / box_unit * y_unit, 1e270))
+    batch = Batch(z, centred, boxes, free, np.minimum(l1 / half, 1e130), np.minimum(l2 / half * y_unit, 1e270))
     weights = (_solve_batch(batch) if l1.any() or free >= z.shape[2] else _solve_ridge(batch)) * y_unit[..., None]
     if free:
-        weights[..., 0] += np.array([p.median / p.z[0, 0] for p in problems])[:, None]
+        weights[..., 0] += median[:, None] / z[:, :1, 0]
     return weights
 
 
@@ -139,7 +139,7 @@ def _solve_ridge(batch: Batch) -> Floats:
     free, penalised = batch.free, batch.z[..., batch.free :]
     sizes = lengths(penalised, 1)
     rows, width = penalised.shape[1:]
-    if width < 16 or rows > 20 * width or sizes.max() > 1e4 * sizes.min():
+    if width < 16 or (width <= rows and _is_well_held(batch)) or rows > 20 * width or sizes.max() > 1e4 * sizes.min():
         return _solve_batch(batch)
     _, values, directions = np.linalg.svd(penalised, full_matrices=False)
     # A direction with singular value s could lower the objective by no more than s²·rows/ridge.
@@ -149,6 +149,21 @@ def _solve_ridge(batch: Batch) -> Floats:
     return np.concatenate([found[..., :free], found[..., free:] @ directions], axis=2)
 
 
+def _is_well_held(batch: Batch) -> bool:
+    """Whether the penalty alone keeps the Newton system well conditioned, with only the constant free."""
+    hold = (batch.lasso**2 + 2 * batch.ridge).min(axis=1, keepdims=True)
+    return batch.free <= 1 and bool(
+        (lengths(batch.z[..., batch.free :], 1) < np.sqrt(_WELL_HELD) * np.sqrt(hold)).all()
+    )
+
+
+def _coordinates(batch: Batch, problems: Ints) -> Floats:
+    width = batch.z.shape[2]
+    if batch.free >= width or _is_well_held(batch):
+        return np.tile(np.eye(width), (len(problems), 1, 1))
+    return stacked([untangling(batch.z[at], batch.free) for at in problems])
+
+
 def _solve_batch(batch: Batch) -> Floats:
     _, rows, width = batch.z.shape
     weights = np.zeros((*batch.lasso.shape, width))
@@ -156,7 +171,7 @@ def _solve_batch(batch: Batch) -> Floats:
 
     def attempt(by_rows: bool, strictness: float) -> None:
         problems, strengths = np.flatnonzero(doubted.any(axis=1)), np.flatnonzero(doubted.any(axis=0))
-        change = None if by_rows else stacked([untangling(batch.z[at], batch.free) for at in problems])
+        change = None if by_rows else _coordinates(batch, problems)
 
         def some(part: Ints) -> None:
             places = problems[:, None], part

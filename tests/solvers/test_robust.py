@@ -164,3 +164,9 @@ def test_the_lasso_leaves_no_trace_on_near_identical_columns(seed, l1):
     weights = solve(z, y, ABSOLUTE, 1, l1)
     assert_optimal(z, y, weights, ABSOLUTE, 1, l1)
     assert np.abs(weights[weights != 0]).min() > 1e-5
+
+
+@pytest.mark.parametrize(("box", "middle"), [(ABSOLUTE, 4.5), (HUBER, 4.5), ((-0.5, 1.5, 0.5), 18.25)])
+def test_an_interval_of_best_constants_gives_its_middle_in_any_batch(box, middle):
+    problems = [(np.ones((len(y), 1)), y) for y in (np.array([1.0, 2, 7, 30]), np.arange(9.0))]
+    assert robust_weights(problems, box, 1, np.zeros(1), np.zeros(1))[0, 0, 0] == pytest.approx(middle)
