@@ -12,13 +12,13 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy
 
-from models.arrays import Flags, Floats
+from models.arrays import Flags, Floats, Ints
 from models.progress import checkpoint
 from models.solvers.stepwise import TIE
 
 RESOLUTION = 1e-11  # a remainder below this share of the sums that it came from is round-off
 GROUP = 1_000_000  # points × inputs × vectors in one pass
-WIDE = 200  # from this many numbers a row, adding rows in a loop beats `cumsum`
+WIDE = 400  # from this many numbers a row, adding rows in a loop beats `cumsum`
 FALSE_ALARM = 0.05  # Friedman's α: the accepted chance that a run of noise attracts a knot
 
 
@@ -36,51 +36,73 @@ def spans(count: int, inputs: int) -> tuple[int, int]:
     return max(int(min(between, count / 15)), 1), max(int(min(beyond, count / 5)), 1)
 
 
+class Tails:
+    """Σ weight · v over the points beyond each knot, for several weights at once."""
+
+    def __init__(self, passed: Ints, knots: int, *weights: Floats) -> None:
+        """`passed` counts the knots below each (point, input), and each weight has that shape too."""
+        (count, inputs), kinds = passed.shape, len(weights)
+        # Each point belongs to the last knot below it. Rows run from the highest knot down, to suit `cumsum`.
+        first = (knots - passed) * (kinds * inputs) + np.arange(inputs)
+        rows = np.hstack([first + kind * inputs for kind in range(kinds)])
+        layout = np.hstack(weights).ravel(), rows.ravel(), np.arange(count + 1) * (kinds * inputs)
+        self._bins = scipy.sparse.csc_array(layout, shape=((knots + 1) * kinds * inputs, count))
+        self._shape = knots, kinds, inputs
+
+    def __call__(self, vectors: Floats) -> Floats:
+        """For vectors in rows, a view of (weight, vector, input, knot)."""
+        binned = (self._bins @ vectors.T).reshape(self._shape[0] + 1, -1)[:-1]
+        if binned.shape[1] >= WIDE:
+            for done, row in pairwise(binned):
+                row += done
+        else:
+            # Each addition waits for the last, so two side by side, as one complex number, take no longer.
+            lanes = binned if binned.shape[1] % 2 else binned.view(complex)
+            np.add.accumulate(lanes, out=lanes)
+        return binned.reshape(*self._shape, -1)[::-1].transpose(1, 3, 2, 0)
+
+
 class KnotGrid:
-    """The data values that may be knots, as (knot, input). Knot 0 is the minimum, whose hinge is the straight line."""
+    """The data values that may be knots, as (input, knot). Knot 0 is the minimum, whose hinge is the straight line."""
 
     def __init__(self, x: Floats) -> None:
         count, inputs = x.shape
         between, self.beyond = spans(count, inputs)
-        ordered = np.sort(x, axis=0)
-        choices = [self._knots(column, between) for column in ordered.T]
-        self.values = np.tile(ordered[-1], (max(map(len, choices)), 1))  # a knot at the maximum is padding
+        orders = x.T.argsort()
+        ordered = np.take_along_axis(x.T, orders, axis=1)
+        choices = [self._knots(column, between) for column in ordered]
+        most = max(map(len, choices))
+        self.values = ordered[:, -1:].repeat(most, axis=1)  # a knot at the maximum is padding
+        passed = np.empty(x.shape, int)
         for column, knots in enumerate(choices):
-            self.values[: len(knots), column] = knots
-        centre, width = ordered[count // 2], np.ptp(x, axis=0)
+            self.values[column, : len(knots)] = knots
+            passed[orders[column], column] = knots.searchsorted(ordered[column])
+        centre, width = ordered[:, count // 2], ordered[:, -1] - ordered[:, 0]
         width = np.where(width > 0, width, 1.0)
-        self.knots = (self.values - centre) / width
+        self.knots = (self.values - centre[:, None]) / width[:, None]
         mapped = (x - centre) / width
-
-        # Each point belongs to the last knot below it. Rows run from the highest knot down, to suit `cumsum`.
-        passed = np.column_stack([np.searchsorted(knots, x[:, j]) for j, knots in enumerate(choices)])
-        rows = ((len(self.values) - passed) * inputs + np.arange(inputs)).ravel()
-        layout, shape = (rows, np.arange(count + 1) * inputs), (self.values.size + inputs, count)
-        self._bins = [scipy.sparse.csc_array(((mapped**power).ravel(), *layout), shape=shape) for power in range(3)]
+        self.linear_sums = Tails(passed, most, np.ones(x.shape), mapped)
+        self.square_sums = Tails(passed, most, mapped**2)
 
     def _knots(self, ordered: Floats, between: int) -> Floats:
         inner = ordered[self.beyond : len(ordered) - self.beyond]
-        if len(np.unique(inner)) * between > len(inner):  # ties already keep the knots of a discrete input apart
+        if len(_distinct(inner)) * between > len(inner):  # ties already keep the knots of a discrete input apart
             inner = inner[(len(inner) - 1) % between // 2 :: between]
-        return np.unique(np.append(inner[inner < ordered[-1]], ordered[0]))
+        return _distinct(np.concatenate([ordered[:1], inner[inner < ordered[-1]]]))
 
-    def sums(self, power: int, vectors: Floats) -> Floats:
-        """Σ xᵖ v over the points beyond each knot, as (vector, knot, input), for vectors in columns."""
-        binned = (self._bins[power] @ vectors).reshape(-1, self.knots.shape[1], vectors.shape[1])[:-1]
-        if binned[0].size < WIDE:
-            np.cumsum(binned, axis=0, out=binned)
-        else:
-            for done, row in pairwise(binned):
-                row += done
-        return np.ascontiguousarray(binned[::-1].transpose(2, 0, 1))
+    def hinge_products(self, zeroth: Floats, first: Floats) -> Floats:
+        """From the `linear_sums` of some vectors, their products with each hinge."""
+        products = np.multiply(self.knots, zeroth, order="C")
+        return np.subtract(first, products, out=products)
 
-    def hinge_products(self, vectors: Floats) -> Floats:
-        return self.sums(1, vectors) - self.knots * self.sums(0, vectors)
+
+def _distinct(ordered: Floats) -> Floats:
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 @dataclass(eq=False)
 class Parents:
-    """Terms of the model, with the running scores of their products with each hinge, as (parent, knot, input)."""
+    """Terms of the model, with the running scores of their products with each hinge, as (parent, input, knot)."""
 
     values: Floats  # (parent, point)
     open: Flags
@@ -91,16 +113,17 @@ class Parents:
 
     @classmethod
     def start(cls, grid: KnotGrid, values: Floats, allowed: Flags, target: Floats) -> Self:
-        knots, active = grid.knots, values > 0
-        zeroth, first, second = (grid.sums(power, values.T**2) for power in range(3))
-        size = second + knots**2 * zeroth
+        knots, active, squared = grid.knots, values > 0, values**2
+        sums = np.ascontiguousarray(grid.linear_sums(np.concatenate([squared, active, values * target])))
+        (zeroth, first), (above, _), of_target = sums.reshape(2, 3, len(values), *knots.shape).swapaxes(0, 1)
+        size = knots**2 * zeroth
+        size += grid.square_sums(squared)[0]
         squares = size - 2 * knots * first
-        with_line = squares + (knots - knots[0]) * (first - knots * zeroth)
-        above = grid.sums(0, active.T.astype(float))
-        supported = (above >= grid.beyond) & (active.sum(axis=1)[:, None, None] - above > grid.beyond)
-        supported[:, 0] = True
-        with_target = grid.hinge_products((values * target).T)
-        return cls(values, supported & allowed[:, None], RESOLUTION * size, squares, with_line, with_target)
+        with_line = squares + (knots - knots[:, :1]) * grid.hinge_products(zeroth, first)
+        supported = (above >= grid.beyond) & (above < active.sum(axis=1)[:, None, None] - grid.beyond)
+        supported[..., 0] = True
+        with_target = grid.hinge_products(*of_target)
+        return cls(values, supported & allowed[..., None], RESOLUTION * size, squares, with_line, with_target)
 
     def absorb(self, others: Self) -> None:
         for name, mine in vars(self).items():
@@ -108,22 +131,25 @@ class Parents:
 
     def discount(self, grid: KnotGrid, directions: Floats, target: Floats) -> None:
         """Take out of every candidate what these orthonormal directions (rows) explain."""
-        vectors = (directions[:, None] * self.values).reshape(-1, len(target)).T
-        products = grid.hinge_products(vectors).reshape(len(directions), *self.squares.shape)
-        self.squares -= np.einsum("dpkj,dpkj->pkj", products, products)
-        self.with_line -= np.einsum("dpkj,dpj->pkj", products, products[:, :, 0])
-        self.with_target -= np.tensordot(directions @ target, products, 1)
+        vectors = (directions[:, None] * self.values).reshape(-1, len(target))
+        products = grid.hinge_products(*grid.linear_sums(vectors)).reshape(len(directions), *self.squares.shape)
+        self.squares -= np.einsum("dpjk,dpjk->pjk", products, products)
+        self.with_line -= np.einsum("dpjk,dpj->pjk", products, products[..., 0])
+        self.with_target -= (directions @ target).dot(products.reshape(len(directions), -1)).reshape(self.squares.shape)
 
     def best(self, pair: bool) -> Candidate:
         """The largest fall in the error. A reflected pair spans the same as the straight line and one hinge."""
-        line = np.where((self.squares[:, :1] > self.floor[:, :1]) & pair, self.squares[:, :1], np.inf)
-        line_target = self.with_target[:, :1]
+        line, line_floor, line_target = self.squares[..., :1], self.floor[..., :1], self.with_target[..., :1]
+        line = np.where((line > line_floor) & pair, line, np.inf)
         shares = self.with_line / line
         remainders = self.squares - shares * self.with_line
-        remainders[remainders <= self.floor + shares**2 * self.floor[:, :1]] = np.inf
+        remainders[remainders <= self.floor + shares**2 * line_floor] = np.inf
         gains = ((self.with_target - shares * line_target) ** 2 / remainders + line_target**2 / line) * self.open
-        first = np.argmax(gains >= gains.max() * (1 - TIE))
-        return Candidate(float(gains.flat[first]), *map(int, np.unravel_index(first, gains.shape)))
+        # Of equals, the first parent wins, and then the lowest knot.
+        equals = gains >= gains.max() * (1 - TIE)
+        parent = int(equals.argmax()) // equals[0].size
+        knot, column = divmod(int(equals[parent].T.argmax()), equals.shape[1])
+        return Candidate(float(gains[parent, column, knot]), parent, knot, column)
 
 
 class Candidates:
@@ -157,7 +183,7 @@ class Candidates:
     def take_best(self, pair: bool) -> Candidate:
         """Parents are numbered in the order in which they were opened. No candidate is offered twice."""
         offers = [group.best(pair) for group in self.groups]
-        winner = int(np.argmax([offer.gain for offer in offers]))
+        winner = max(range(len(offers)), key=lambda index: offers[index].gain)
         gain, parent, knot, column = offers[winner]
-        self.groups[winner].open[parent, knot, column] = False
+        self.groups[winner].open[parent, column, knot] = False
         return Candidate(gain, parent + sum(len(group.values) for group in self.groups[:winner]), knot, column)

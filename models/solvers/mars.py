@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import EPSILON, Floats
 from models.progress import portion
 from models.solvers.hinge_candidates import Candidates
-from models.solvers.stepwise import REDUNDANT, Members, backward
+from models.solvers.stepwise import REDUNDANT, Members, Selection, add_in_turn, compress, remove_in_turn
 
 WORTHWHILE = 1e-3  # the forward pass ends when a step would add less than this to R²
 
@@ -61,9 +61,19 @@ def mars(x: Floats, y: Floats, max_terms: int = 21, max_degree: int = 1, knot_co
     with portion(0, 2):
         terms, grown = _forward_pass(x, y, min(max_terms, len(y)), max_degree)
     with portion(1, 2):
-        deletion = backward(term_values(terms, x), y)
+        deletion = _backward_pass(term_values(terms, x), y)
     rss = np.maximum(deletion.rss, EPSILON * deletion.rss[0])  # among perfect fits, the smallest wins
     return MarsPath(terms, grown, deletion.members, gcv(rss, np.arange(len(rss), dtype=float), len(y), knot_cost))
+
+
+def _backward_pass(values: Floats, y: Floats) -> Selection:
+    """Where the terms are independent in any order, as nearly always, no second forward selection is needed."""
+    problem = compress(values, y)
+    if np.linalg.svdvals(problem.columns).min(initial=1) <= REDUNDANT:
+        return remove_in_turn(problem, add_in_turn(problem))
+    members = tuple(tuple(range(size)) for size in range(values.shape[1] + 1))
+    rss = problem.total * np.cumsum(problem.target[::-1] ** 2)[::-1]
+    return remove_in_turn(problem, Selection(members, rss, ()))
 
 
 class _Span:
@@ -79,9 +89,10 @@ class _Span:
 
     def extend(self, values: Floats) -> bool:
         """False if the span is full or already holds this unit vector."""
+        directions = self.directions
         for _ in range(2):
-            values = values - (self.directions @ values) @ self.directions
-        length = np.linalg.norm(values)
+            values = values - directions.dot(values).dot(directions)
+        length = values.dot(values) ** 0.5
         if length <= REDUNDANT or self.size == len(self._rows):
             return False
         self._rows[self.size] = values / length
@@ -92,7 +103,8 @@ class _Span:
 def _unit(values: Floats) -> Floats:
     if not (peak := np.abs(values).max()):
         return values
-    return values / peak / np.linalg.norm(values / peak)
+    values = values / peak
+    return values / values.dot(values) ** 0.5
 
 
 def _forward_pass(x: Floats, y: Floats, max_terms: int, max_degree: int) -> tuple[tuple[Product, ...], tuple[int, ...]]:
@@ -114,9 +126,9 @@ def _forward_pass(x: Floats, y: Floats, max_terms: int, max_degree: int) -> tupl
         gain, parent, knot, column = candidates.take_best(pair=span.size + 2 <= max_terms)
         if gain < WORTHWHILE:
             break
-        for sign in (1, -1):
-            term = (*parents[parent], Hinge(column, sign, float(candidates.grid.values[knot, column])))
-            values = _unit(term_values((term,), x)[:, 0])
+        at = float(candidates.grid.values[column, knot])
+        pair = tuple((*parents[parent], Hinge(column, sign, at)) for sign in (1, -1))
+        for term, values in zip(pair, map(_unit, term_values(pair, x).T), strict=True):
             if span.extend(values):
                 terms.append(term)
                 if len(term) < min(max_degree, inputs):

@@ -3,6 +3,7 @@ import pytest
 
 from models.solvers.hinge_candidates import KnotGrid
 from models.solvers.mars import Hinge, mars, term_values
+from models.solvers.stepwise import backward
 
 
 def design(terms, x):
@@ -29,7 +30,7 @@ def test_each_forward_step_is_the_best_pair(degree):
         for stem in [(), *(term for term in terms if len(term) < degree)]:
             active = x[term_values((stem,), x)[:, 0] > 0]
             for column in set(range(4)) - {hinge.column for hinge in stem}:
-                for knot in np.unique(grid.values[:, column]):
+                for knot in np.unique(grid.values[column]):
                     above = np.sum(active[:, column] > knot)
                     if knot == x[:, column].min() or grid.beyond <= above < len(active) - grid.beyond:
                         yield [(*stem, Hinge(column, sign, knot)) for sign in (1, -1)]
@@ -78,3 +79,12 @@ def test_units_and_origins_do_not_matter():
 )
 def test_degenerate_data_gives_the_constant(x, y):
     assert mars(np.array(x, dtype=float)[:, None], np.array(y, dtype=float)).chosen == ()
+
+
+@pytest.mark.parametrize("seed", [210, 420, 840])
+@pytest.mark.parametrize("apart", [1e-7, 1.0])
+def test_pruning_is_backward_selection_even_on_twin_inputs(seed, apart):
+    x, y = mixed(seed)
+    x = np.column_stack([x, x[:, 0] + apart * np.random.default_rng(seed).normal(size=len(x))])
+    path = mars(x, y, 21, 1)
+    assert path.pruned == backward(term_values(path.terms, x), y).members
