@@ -12,6 +12,17 @@ export function actionsPending() {
   return pending > 0;
 }
 
+/** Asks for as long as the server is busy. It never rejects: a failure is a `refusal`, and an abort is `cancelled`. */
+export async function replyTo(asked, options) {
+  try {
+    let reply = { busy: true };
+    while (reply.busy) reply = await ask(asked, options);
+    return reply.invalid ? { refusal: reply.invalid } : reply;
+  } catch {
+    return options.signal.aborted ? { cancelled: true } : { refusal: "The server cannot be reached.", offline: true };
+  }
+}
+
 /**
  * Resolves with the reply, and in it the scene that was `asked` about. `overrides` replace fields of the request, and
  * `file` is sent along with it. Long work that is `droppable` lets later actions pass, and ends if the model changes.
@@ -26,21 +37,15 @@ export function request(action, args = {}, { file, droppable = false, ...overrid
       letOthersPass();
       if (["data", "recipe"].some((part) => store.scene[part] !== asked.scene[part])) stop.abort();
     };
-    try {
-      let reply = { busy: true };
-      while (reply.busy) reply = await ask(asked, { direct: !isConnected(), file, signal: stop.signal, onProgress });
-      return reply.invalid ? { refusal: reply.invalid } : { ...reply, asked: asked.scene };
-    } catch {
-      return stop.signal.aborted ? { cancelled: true } : { refusal: "The server cannot be reached.", offline: true };
-    } finally {
-      endProgress(stop);
-      // Whoever waits for the reply acts on it first.
-      setTimeout(() => {
-        pending -= 1;
-        letOthersPass();
-        store.announce();
-      });
-    }
+    const reply = await replyTo(asked, { direct: !isConnected(), file, signal: stop.signal, onProgress });
+    endProgress(stop);
+    // Whoever waits for the reply acts on it first.
+    setTimeout(() => {
+      pending -= 1;
+      letOthersPass();
+      store.announce();
+    });
+    return { ...reply, asked: asked.scene };
   };
   pending += 1;
   store.announce();

@@ -1,4 +1,4 @@
-// Buttons made in the browser, with the look of the server's.
+// Buttons, menus and file pickers made in the browser, with the look of the server's.
 
 import { element } from "./dom.js";
 
@@ -21,4 +21,23 @@ export function button(
     ...named,
   };
   return element("button", { ...all, ...properties }, ...picture, bare ? "" : element("span", {}, label));
+}
+
+/** `options` are [value, label] pairs. `change` gets the chosen value as text, and its place among them. */
+export function menu(name, options, value, change, properties = {}) {
+  const entries = options.map(([each, label]) => new Option(label, each));
+  const all = { className: "form-select form-select-sm", name, ariaLabel: name, ...properties };
+  const select = element("select", all, ...entries);
+  return Object.assign(select, { value, onchange: () => change(select.value, select.selectedIndex) });
+}
+
+/** A hidden input, whose `click()` asks for a file. */
+export function filePicker(open, properties = {}) {
+  const picker = element("input", { type: "file", hidden: true, ...properties });
+  picker.onchange = () => {
+    const [file] = picker.files;
+    picker.value = ""; // or the same file could not be picked twice
+    if (file) open(file);
+  };
+  return picker;
 }

@@ -5,7 +5,7 @@ import { element, find, findAll } from "../dom.js";
 import { saveFile } from "../download.js";
 import { notify } from "../notice.js";
 import * as store from "../store.js";
-import { button } from "../buttons.js";
+import { button, filePicker } from "../buttons.js";
 import { checked, DECK, fits, keepDeck, rules, storedDeckText } from "./own_deck.js";
 import * as walk from "./walk.js";
 
@@ -27,8 +27,7 @@ export async function editDeck() {
     maxLength: rules().title,
     oninput: rename,
   });
-  const picker = element("input", { id: "deck-file", type: "file", accept: ".json,application/json", hidden: true });
-  picker.onchange = () => openFile(picker);
+  const picker = filePicker(openFile, { id: "deck-file", accept: ".json,application/json" });
   const footer = element(
     "footer",
     {},
@@ -152,10 +151,7 @@ async function add() {
   else if (reply.refusal) notify(reply.refusal);
 }
 
-async function openFile(picker) {
-  const [file] = picker.files;
-  picker.value = ""; // so that the same file can be picked again
-  if (!file) return;
+async function openFile(file) {
   const reply = fits(file) ? await checked(await file.text()) : { refusal: rules().tooLarge };
   if (reply.deck) change(reply.deck, "#deck-play");
   else if (reply.refusal) notify(reply.refusal);

@@ -16,7 +16,7 @@ export function focusOn(face, showsAll = false) {
   root.classList.toggle("shows-all", Boolean(face) && showsAll);
   root.classList.toggle("no-side", focused && !face.side);
   root.classList.toggle("focused", focused);
-  root.classList.toggle("captioned", focused && !face.text);
+  root.classList.toggle("caption-only", focused && !face.text);
   const next = focused ? `:is(${face.controls.map(selectorOf).join(", ")})` : null;
   if (next === wanted) return;
   wanted = next;

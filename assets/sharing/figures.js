@@ -1,10 +1,10 @@
 // The Figure and Sweep tabs of the Export dialog: the options, a live preview, and the ways to save.
 
-import { button } from "../buttons.js";
+import { button, menu } from "../buttons.js";
 import { afterPaint, element, setText } from "../dom.js";
 import { saveFile } from "../download.js";
 import { canCopyPictures, copyPicture } from "./clipboard.js";
-import { labelled, menu, segments } from "./parts.js";
+import { labelled, segments } from "./parts.js";
 import { isSolid, pngFile, printPages, svgFile, svgOf } from "./pictures.js";
 import { seriesControls } from "./series.js";
 
@@ -170,10 +170,7 @@ function styleControls(subjects, changed) {
     style[name] = value;
     changed();
   };
-  const subject = Object.assign(menu(subjects), {
-    value: style.subject,
-    onchange: () => set("subject")(subject.value),
-  });
+  const subject = menu("Panel", subjects, style.subject, set("subject"));
   const caption = element("input", {
     type: "checkbox",
     role: "switch",

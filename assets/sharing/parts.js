@@ -1,9 +1,9 @@
 // The controls that the Share and Export dialogs are built from.
 
+import { replyTo } from "../actions.js";
 import { button } from "../buttons.js";
 import { element, setText } from "../dom.js";
 import { requestFor } from "../surroundings.js";
-import { ask } from "../transport.js";
 
 let made = 0;
 
@@ -11,14 +11,6 @@ export function labelled(label, help, control) {
   control.id = `sharing-control-${++made}`;
   const caption = element("label", { htmlFor: control.id }, label);
   return element("div", { className: "labelled", dataset: { help } }, caption, control);
-}
-
-export function menu(options) {
-  return element(
-    "select",
-    { className: "form-select form-select-sm" },
-    ...options.map(([value, text]) => new Option(text, value)),
-  );
 }
 
 /** A row of buttons of which one is pressed. `options` are [value, text, help]. */
@@ -71,14 +63,10 @@ export class Work {
     };
     const onProgress = ({ doing, progress }) => signal.aborted || report(doing || "Working", progress);
     const server = async (action, args = {}, file = undefined) => {
-      const request = { ...requestFor("action"), action, arguments: args };
-      const lost = () => ({ refusal: "The server cannot be reached." });
-      let reply;
-      do {
-        reply = await ask(request, { direct: true, file, signal, onProgress }).catch(lost);
-        signal.throwIfAborted();
-      } while (reply.busy);
-      if (reply.refusal ?? reply.invalid) throw new Error(reply.refusal ?? reply.invalid);
+      const asked = { ...requestFor("action"), action, arguments: args };
+      const reply = await replyTo(asked, { direct: true, file, signal, onProgress });
+      signal.throwIfAborted();
+      if (reply.refusal) throw new Error(reply.refusal);
       return reply;
     };
     this.line.ariaBusy = "true";

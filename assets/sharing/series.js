@@ -1,7 +1,8 @@
 // The controls that say which setting a sweep turns, and through which values.
 
+import { menu } from "../buttons.js";
 import { element } from "../dom.js";
-import { labelled, menu } from "./parts.js";
+import { labelled } from "./parts.js";
 
 export function seriesControls({ series: offers, most_figures }, changed) {
   const number = (limits) =>
@@ -11,13 +12,13 @@ export function seriesControls({ series: offers, most_figures }, changed) {
     last: number({ min: 0, step: "any" }),
     count: number({ min: 2, max: most_figures }),
   };
-  const knob = menu(offers.map((offer) => [offer.knob, offer.label]));
-  const suggest = () => Object.entries(boxes).forEach(([name, box]) => (box.value = offers[knob.selectedIndex][name]));
-  knob.onchange = () => {
-    suggest();
+  const suggest = (offer) => Object.entries(boxes).forEach(([name, box]) => (box.value = offer[name]));
+  const knobs = offers.map((offer) => [offer.knob, offer.label]);
+  const knob = menu("Setting", knobs, offers[0].knob, (_, index) => {
+    suggest(offers[index]);
     changed();
-  };
-  suggest();
+  });
+  suggest(offers[0]);
   const range = element(
     "div",
     { className: "range" },

@@ -1,6 +1,6 @@
 // The Share dialog: a link, its QR code, and scene files.
 
-import { button } from "../buttons.js";
+import { button, filePicker } from "../buttons.js";
 import { openDialog } from "../dialog.js";
 import { element } from "../dom.js";
 import { saveFile } from "../download.js";
@@ -19,7 +19,7 @@ export function openShare() {
     { className: "linking" },
     element("p", { className: "aside" }, "Making the link…"),
   );
-  const picker = element("input", { type: "file", hidden: true });
+  const picker = filePicker((file) => work.run((means) => openScene(file, means)));
   const open = button("Open a file…", "Open a scene that was saved as a file. This can be undone.", () =>
     picker.click(),
   );
@@ -29,11 +29,6 @@ export function openShare() {
   const dialog = openDialog("Share this scene", linking, element("footer", {}, work.line, picker, open, save));
   dialog.classList.add("share");
   dialog.addEventListener("close", () => work.cancel());
-  picker.onchange = () => {
-    const [file] = picker.files;
-    picker.value = ""; // or the same file could not be picked twice
-    if (file) work.run((means) => openScene(file, means));
-  };
   new Work().run(async ({ server }) => {
     const reply = await server("make_link", { page: location.origin + location.pathname }).catch((error) => error);
     linking.replaceChildren(...(reply.link ? linkParts(reply, work) : [element("p", {}, reply.message)]));

@@ -23,7 +23,10 @@ export class ColumnList {
 
   node = element("div", { className: "column-list" }, this.#tools, this.#table);
 
-  /** `chosen()` gives the names in use as {inputs, targets}. `use(names, as, on)` changes them. */
+  /**
+   * `chosen()` gives the names in use as {inputs, targets, taken}, where `taken` are those that cannot also be inputs.
+   * `use(names, as, on)` changes them.
+   */
   constructor({ chosen, use }) {
     Object.assign(this, { chosen, use });
     const all = (on) => () => {

@@ -1,6 +1,6 @@
 // Which columns are fitted, how the rows are split, and how the file was read.
 
-import { button } from "../buttons.js";
+import { button, menu } from "../buttons.js";
 import { request } from "../actions.js";
 import { firstScene } from "../commands.js";
 import { element, find, setText } from "../dom.js";
@@ -8,7 +8,7 @@ import { cancelWork } from "../notice.js";
 import * as store from "../store.js";
 import { ColumnList } from "./column_list.js";
 import { openLiveDialog } from "./live_dialog.js";
-import { closer, counted, labelled, menu, redraw } from "./parts.js";
+import { closer, counted, labelled, redraw } from "./parts.js";
 import { originOf, readFile } from "./reading.js";
 import { layoutControls, notesAndLosses, typeMenu } from "./reading_form.js";
 

@@ -1,6 +1,6 @@
 // The ways in for the user's own data: drop a file, choose one, or paste cells.
 
-import { button } from "../buttons.js";
+import { button, filePicker } from "../buttons.js";
 import { commands } from "../commands.js";
 import { openDialog } from "../dialog.js";
 import { element, find, findAll, isTyping } from "../dom.js";
@@ -92,14 +92,10 @@ function acceptPastes() {
 }
 
 export async function start() {
-  const chooser = element("input", { type: "file", id: "data-file", hidden: true, ariaLabel: "Data file" });
-  chooser.onchange = () => {
-    openFirst(chooser.files);
-    chooser.value = ""; // or choosing the same file again would be no change
-  };
-  document.body.append(chooser);
+  const picker = filePicker(openFile, { id: "data-file", ariaLabel: "Data file" });
+  document.body.append(picker);
   Object.assign(commands, {
-    upload: () => chooser.click(),
+    upload: () => picker.click(),
     paste: openPasteDialog,
     columns: openDataDialog,
     points: openPointsDialog,

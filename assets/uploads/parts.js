@@ -18,13 +18,6 @@ export function closer(label, help, style = "btn-strong") {
   return button(label, help, ({ target }) => target.closest("dialog").close(), { style });
 }
 
-/** `options` are [value, label] pairs. */
-export function menu(name, options, value, change) {
-  const entries = options.map(([each, label]) => new Option(label, each));
-  const select = element("select", { className: "form-select form-select-sm", name, ariaLabel: name }, ...entries);
-  return Object.assign(select, { value, onchange: () => change(select.value) });
-}
-
 export function checkbox(name, checked, change) {
   const box = element("input", { type: "checkbox", className: "form-check-input", name, ariaLabel: name, checked });
   return Object.assign(box, { onchange: () => change(box.checked) });

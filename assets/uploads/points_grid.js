@@ -1,7 +1,8 @@
 // One page of points as a grid of cells. It is filled in place, so that typing is never interrupted.
 
+import { menu } from "../buttons.js";
 import { element, findAll, setText } from "../dom.js";
-import { iconButton, menu, row } from "./parts.js";
+import { iconButton, row } from "./parts.js";
 
 const ROLES = ["train", "test", "validation"];
 const LEAST_LETTERS = 6;

@@ -1,7 +1,8 @@
 // Shows how a file was read, as controls that override it.
 
+import { menu } from "../buttons.js";
 import { element } from "../dom.js";
-import { checkbox, counted, labelled, menu, row } from "./parts.js";
+import { checkbox, counted, labelled, row } from "./parts.js";
 
 const SEPARATORS = {
   comma: "Comma",
