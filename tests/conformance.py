@@ -3,12 +3,12 @@
 import numpy as np
 
 from models.analysis.inference import Inference
+from models.analysis.knobs import knob
+from models.analysis.sweep import sweep
 from models.data.reader import read_table
-from models.design import design_for
 from models.fitting import fit
 from models.recipe import Recipe
-from models.rows import Rows
-from models.solvers.lasso import lasso_knots
+from models.rows import Partition, Rows
 from models.solvers.mars import gcv
 
 
@@ -58,13 +58,21 @@ def solve_fit(params, wanted, train, test):
 
 
 def solve_lasso_path(params, wanted, train, test):
-    recipe = recipe_of({**params, "penalty": "lasso"})
-    design = design_for(recipe, recipe.basis.place(train), train.x)
-    knots = lasso_knots(design.z[:, 1:], train.y - train.y.mean())
+    """The path panel's sweep. Its knots are the λs that it adds to the knob's; the reference also lists λ = 0."""
+    recipe, data = recipe_of({**params, "penalty": "lasso"}), Partition.of(train, test)
+    swept = knob(recipe, "lam", data)
+    path = sweep(recipe, swept, data).path
+    knots = np.flatnonzero(~np.isin(path.lams, swept.values))[::-1]
+    model = fit(recipe, train)
+    at_knots = model.design.weights(np.insert(path.weights[knots], 0, model.coefficients[0], axis=1))
+    weights = np.vstack([at_knots, fit(recipe_of(params), train).weights])
+    present = weights[:, 1:] != 0
+    active = np.vstack([present[:1], present[:-1] | present[1:]])  # above each knot, then below the last
+    changes = np.argwhere(active[:-1] != active[1:])
     return {
-        "lams": knots.lams,
-        "path": design.weights(np.insert(knots.weights, 0, train.y.mean(), axis=1)),
-        "events": ["-+"[entered] + train.names[column] for column, entered in knots.events],
+        "lams": np.append(path.lams[knots], 0),
+        "path": weights,
+        "events": [("-" if active[knot, j] else "+") + train.names[j] for knot, j in changes],
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.arrays import Flags, Floats, Ints
+from models.arrays import Floats, Ints
 from models.progress import checkpoint
 from models.solvers.batches import TINY, lengths
 
@@ -15,11 +15,9 @@ _NO_CORRELATION = 1e-13
 
 @dataclass(frozen=True)
 class Piece:
-    """One straight piece of each path. It ends, as l1 falls, at `end`, where `column` enters or leaves."""
+    """One straight piece of each path. It ends, as l1 falls, at `end`, where a column enters or leaves."""
 
     end: Floats
-    column: Ints
-    entered: Flags
     members: Ints  # the column in each slot; one past the last column for an empty slot
     line: Floats  # (problems, 2, slots): the weights are (line[0] + l1 * line[1]) / scale
     scale: Floats  # of each column
@@ -78,8 +76,7 @@ def pieces(z: Floats, y: Floats, lowest: float) -> Iterator[Piece]:
             lost = (following > 1.001 * level) | (stalled > 2 * slots)
             following = np.where(lost, 0.0, np.minimum(level, following))
         level = following
-        column = np.where(entered, newcomer, member[every, leaver])
-        yield Piece(level, column, entered, member.copy(), line, scale)
+        yield Piece(level, member.copy(), line, scale)
         going = level > lowest
         if not np.count_nonzero(going):
             return

@@ -18,11 +18,10 @@ from models.solvers.homotopy import pieces, read_off
 
 @dataclass(frozen=True, eq=False)
 class Knots:
-    """Where the lasso's path bends. `events` has (column, entered) for each knot, other than one at 0."""
+    """Where the lasso's path bends, from the largest λ down. A weight that enters or leaves there is exactly 0."""
 
     lams: Floats
     weights: Floats
-    events: list[tuple[int, bool]]
 
 
 def lasso_weights(problems: Sequence[Problem], l1: Floats, l2: Floats) -> Floats:
@@ -81,23 +80,15 @@ def _optimal(z: Floats, y: Floats, weights: Floats, l1: Floats, l2: Floats) -> F
     return (error <= 1e-10 * threshold + np.minimum(rounding, 1e-4 * threshold)).all(axis=2)
 
 
-def lasso_knots(z: Floats, y: Floats) -> Knots:
-    """The exact path, from the empty model down to no penalty."""
-    weights, knots = lasso_with_knots([(z, y)], np.zeros(1))
-    return Knots(np.append(knots.lams, 0), np.vstack([knots.weights, weights[0]]), knots.events)
-
-
 def lasso_with_knots(problems: Sequence[Problem], l1: Floats) -> tuple[Floats, Knots]:
     """What `lasso_weights` gives with no l2, and from the same pass the first problem's knots above the least l1."""
     z, y = (stacked(parts) for parts in zip(*(compressed(z, y) for z, y in problems), strict=True))
     (count, _, width), own = z.shape, problems[0][0].shape[1]
     if not z.size:
-        return np.zeros((count, len(l1), width)), Knots(np.empty(0), np.empty((0, own)), [])
+        return np.zeros((count, len(l1), width)), Knots(np.empty(0), np.empty((0, own)))
     with np.errstate(all="ignore"), portion(0, 2):
         found = list(pieces(z, y, lowest := l1.min()))
-        bends = [piece for piece in found if lowest < piece.end[0] < np.inf]
-        lams = np.array([piece.end[0] for piece in bends])
+        lams = np.array([piece.end[0] for piece in found if lowest < piece.end[0] < np.inf])
         weights = read_off(found, np.append(l1, lams), width)
     at_knots = _repaired(z[:1], y[:1], weights[:1, len(l1) :], lams, 0 * lams)[0, :, :own]
-    events = [(int(piece.column[0]), bool(piece.entered[0])) for piece in bends]
-    return _repaired(z, y, weights[:, : len(l1)], l1, 0 * l1), Knots(lams, at_knots, events)
+    return _repaired(z, y, weights[:, : len(l1)], l1, 0 * l1), Knots(lams, at_knots)

@@ -4,7 +4,7 @@ from sklearn.datasets import load_diabetes
 from sklearn.linear_model import ElasticNet, lars_path
 
 from models.progress import watched
-from models.solvers.lasso import lasso_knots, lasso_weights
+from models.solvers.lasso import lasso_weights, lasso_with_knots
 from tests.solvers.problems import NAMES, awkward, squared_gap, standardised
 
 
@@ -60,20 +60,19 @@ def test_very_wide_and_very_tall(rows, columns):
 def test_knots_match_least_angle_regression_on_diabetes():
     z, y = load_diabetes(return_X_y=True)
     z, y = standardised(z), y - y.mean()
-    knots = lasso_knots(z, y)
+    unpenalised, knots = lasso_with_knots([(z, y)], np.zeros(1))
     alphas, _, path = lars_path(z, y, method="lasso")
-    np.testing.assert_allclose(knots.lams, 2 * len(y) * alphas, atol=1e-6)
-    np.testing.assert_allclose(knots.weights, path.T, atol=1e-8)
-    assert knots.events[-2:] == [(6, False), (6, True)]
+    np.testing.assert_allclose([*knots.lams, 0], 2 * len(y) * alphas, atol=1e-6)
+    np.testing.assert_allclose([*knots.weights, unpenalised[0, 0]], path.T, atol=1e-8)
+    assert ((knots.weights == 0) == (np.abs(path.T[:-1]) < 1e-12)).all()
+    assert (knots.weights[-3:, 6] == 0).tolist() == [False, True, True]  # it leaves, and enters again
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_knot_is_a_minimum(name):
     z, y = centred(name)
-    knots = lasso_knots(z, y)
-    assert knots.lams[-1] == 0
-    assert (np.diff(knots.lams) <= 0).all()
-    assert len(knots.events) == len(knots.lams) - 1
+    _, knots = lasso_with_knots([(z, y)], np.zeros(1))
+    assert (np.diff([*knots.lams, 0]) <= 0).all()
     for lam, weights in zip(knots.lams, knots.weights, strict=True):
         if lam > 1e-8 * knots.lams[0]:
             assert squared_gap(z, y, weights, lam, 0.0) <= 1e-9 * (y @ y)
