@@ -41,7 +41,7 @@ class WrittenTerms:
 
 def _column(tree: ast.expr) -> str:
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    return _python(tree) if names - {*FUNCTIONS, *CONSTANTS} else f"np.full(len(x), {_python(tree)})"
+    return _python(tree) if names - {*FUNCTIONS, "norm", *CONSTANTS} else f"np.full(len(x), {_python(tree)})"
 
 
 def _python(tree: ast.expr) -> str:

@@ -91,6 +91,7 @@ CASES = {
     "interpolation": Scene(recipe={"basis": {"kind": "polynomial", "degree": 9}}),
     "more weights than points": Scene(recipe={"basis": {"kind": "polynomial", "degree": 14}}),
     "a step of a search": scene_of(basis="mars", display={"stage": 1}),
+    "a constant norm": scene_of(basis={"kind": "dictionary", "text": "x, norm(3, 4)"}),
     "typed terms": scene_of(basis={"kind": "dictionary", "text": "2, [0.2<x<0.6], abs(x-e), logistic(-x^2), ‖x‖^1.5"}),
     "categories": scene_of({"source": {"kind": "bundled", "name": "penguins"}}, basis="linear"),
     "one point": scene_of({"source": {"kind": "sample", "count": 1}}),
