@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from models.bases.dictionary import Dictionary
+from models.equation import Equation
 from models.errors import Refusal
 from models.features import Digits
 from models.formula.evaluate import evaluate, input_variables
@@ -90,3 +91,11 @@ def test_random_text_is_refused_or_prints_back_to_the_same_values():
             accepted += 1
             np.testing.assert_allclose(evaluate(parse_printed(f"1*{term.formula}"), input_variables(X), len(X)), values)
     assert accepted > 500
+
+
+@pytest.mark.parametrize(
+    ("most", "wanted"), [(1, "y = 1 + 2 more terms"), (2, "y = 1 − 2·x + 1 more term"), (3, "y = 1 − 2·x + 3·x²")]
+)
+def test_a_shortened_equation_counts_what_it_leaves_out(most, wanted):
+    equation = Equation([("1", ""), ("-2", "x1"), ("3", "x1^2")], {}, exact=True)
+    assert equation.text("y", ["x"], most) == wanted
