@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 from components.lessons.slides import Face, Slide
 from components.request import explained
 from components.scene import Scene
-from components.sharing.formats import scene_from, stored_form, too_new
+from components.sharing.formats import known_version, scene_from, stored_form
 from models.data.tables import MAX_INLINE_CELLS, Upload
 from models.errors import Refusal
 from models.part import Part
@@ -47,11 +47,7 @@ def deck_from(text: str) -> Deck:
         raise Refusal("This is not a deck from Regression Playground, or it has been cut short.") from None
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise Refusal("This is not a deck from Regression Playground. A single scene opens from Share.")
-    version = stored.get("version")
-    if type(version) is not int or version < 1:
-        raise Refusal("This deck is damaged. version: it should be a whole number from 1 up.")
-    if version > VERSION:
-        raise too_new("deck")
+    known_version(stored.get("version"), VERSION, "deck")
     try:
         deck = Deck.model_validate(stored)
     except ValidationError as error:

@@ -12,7 +12,7 @@ class Face:
 
     scene: Json
     text: str = ""  # Markdown with TeX, and so never a user's
-    controls: tuple[str, ...] = ()  # the `data-field` or `data-section` of each control on show
+    controls: tuple[str, ...] = ()  # those on show: each a `data-field`, or "section:" and a `data-section`
     side: bool = False  # whether the side panels are on show
     tries: list[tuple[str, Edits]] = field(default_factory=list)  # buttons, each a label and its edits
     edits: Edits = field(default_factory=list)  # how to get here from a scene that the user has changed

@@ -1,3 +1,5 @@
+"""The Share and Export buttons, and their actions. The dialogs are built by assets/sharing/."""
+
 from components.controls.widgets import button
 from components.feature import Feature
 from components.sharing import export_actions, share_actions

@@ -23,11 +23,7 @@ def scene_from(stored: Any) -> Scene:
     """Refuses a damaged scene, naming the field, and one from a later release. No version means the first."""
     if not isinstance(stored, dict):
         raise Refusal("This is not a scene from Regression Playground.")
-    version = stored.get("version", 1)
-    if type(version) is not int or version < 1:
-        raise Refusal("This scene is damaged. version: it should be a whole number from 1 up.")
-    if version > VERSION:
-        raise too_new("scene")
+    version = known_version(stored.get("version", 1), VERSION, "scene")
     for older in range(version, VERSION):
         stored = MIGRATIONS[older](stored)
     try:
@@ -50,6 +46,14 @@ def parsed_json(text: bytes, what: str) -> Any:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
         raise Refusal(f"This {what} is damaged, or holds no scene from Regression Playground.") from None
+
+
+def known_version(version: Any, latest: int, what: str) -> int:
+    if type(version) is not int or version < 1:
+        raise Refusal(f"This {what} is damaged. version: it should be a whole number from 1 up.")
+    if version > latest:
+        raise too_new(what)
+    return version
 
 
 def too_new(what: str) -> Refusal:
