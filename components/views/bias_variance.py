@@ -65,9 +65,8 @@ def _fits(frame: Frame, curves: Floats, truth: Floats | None) -> Tile:
     with np.errstate(all="ignore"):
         traces.append(look.line("mean", places, frame.clipped(curves.mean(axis=0)), look.ink, 2.8, "mean"))
     if truth is None:
-        traces.insert(
-            0, look.points("train", *frame.located(drawn_rows(context)["train"]), 6, False) | {"opacity": 0.5}
-        )
+        points = look.points("train", *frame.located(drawn_rows(context)["train"]), 6, named=False)
+        traces.insert(0, points | {"opacity": 0.5})
     else:
         traces.append(look.line("truth", places, frame.clipped(truth), look.truth, 2.6, "truth", "dash"))
     return over_points(frame, traces)

@@ -14,6 +14,7 @@ from models.analysis.cross_validation import Folds, cross_validated
 
 PATH = "display.options.fold"
 MOST_NUMBERED = 10
+FEW = 60  # more points than this get finer marks
 
 
 def draw(context: Context, size: Size) -> Panel:
@@ -38,20 +39,17 @@ def _fold(frame: Frame, folds: Folds, number: int) -> Tile:
     context, look, train = frame.context, frame.context.look, drawn_rows(frame.context)["train"]
     held = folds.held[np.searchsorted(context.train.ids, train.ids)]
     x, y = context.slice.place_of(train.x), context.slice.heights(train, folds.model)
-    linked = np.flatnonzero(held)[: MOST if len(train) <= MOST else 0]
+    few = len(train) <= FEW
+    linked = np.flatnonzero(held) if len(train) <= MOST else np.empty(0, int)
     on_curve = frame.clipped(folds.model.predict(context.slice.inputs_at(x[linked])))
+    misses = strands(x[linked, None], np.column_stack([y[linked], on_curve]))
     others = strands(frame.places, frame.clipped(np.delete(folds.curves, number - 1, axis=0)))
     traces = [
         look.line("others", *others, faded(look.truth, 0.45), 1),
-        look.line(
-            "misses",
-            *strands(x[linked, None], np.column_stack([y[linked], on_curve])),
-            look.cv,
-            2 if len(train) <= 60 else 1,
-        ),
+        look.line("misses", *misses, look.cv, 2 if few else 1),
         look.line("fit", frame.places, frame.clipped(folds.curves[number - 1]), look.ink, 2.8, "fold's fit"),
-        look.points("train", x[~held], y[~held], 9 if len(train) <= 60 else 6),
-        look.dots("held", x[held], y[held], look.cv, 10 if len(train) <= 60 else 6, "held out", "square"),
+        look.points("train", x[~held], y[~held], 9 if few else 6),
+        look.dots("held", x[held], y[held], look.cv, 10 if few else 6, "held out", "square"),
     ]
     note = f"held-out {context.recipe.loss.score_name} {figure_text(folds.scores[number - 1])}"
     return over_points(frame, traces, note)

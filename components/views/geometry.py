@@ -32,13 +32,8 @@ def draw(context: Context, size: Size) -> Panel:
     count, free = len(coordinates.of_best), coordinates.free
     if count == 1:
         return constant_error.draw(context, size, coordinates)
-    pair = list(
-        chosen_pair(
-            context,
-            range(count),
-            (free, free + 1) if count > free + 1 else (0, count - 1 if coordinates.penalty else 1),
-        )
-    )
+    usual = (free, free + 1) if count > free + 1 else (0, count - 1 if coordinates.penalty else 1)
+    pair = list(chosen_pair(context, range(count), usual))
     surface, window = Surface.of(coordinates, pair), _window(context, size, coordinates, pair)
     levels = surface.levels(window)
     *rings, own = surface.contours(np.append(levels, surface(surface.anchor[None])), window, surface.anchor)

@@ -40,14 +40,11 @@ def draw(context: Context, size: Size) -> Panel:
     choices = [choice, Choice("display.options.noise", "Noise", kind, [(k, name) for k, (name, _) in NOISES.items()])]
     if "peak" in shown and len(weights) > 1:
         choices.append(weight_choice("across", "Weight to vary", index, weights, [*map(weight_name, weights)]))
+    brief = "" if "peak" in shown else "Longer bars are likelier points."
     return Panel(
         *tiled(context.look, size, tiles),
         f"Under {NOISES[kind][0]} noise, the fit has {reading}.",
-        caption=_caption(coordinates, noise)
-        if roomy
-        else ""
-        if "peak" in shown
-        else "Longer bars are likelier points.",
+        caption=_caption(coordinates, noise) if roomy else brief,
         choices=choices,
         buttons=back_to_best(context) if roomy else [],
         handle=hand_handle(context, coordinates, index) if shown == ["peak"] else None,

@@ -11,7 +11,6 @@ from components.views.look import Json, faded, figure_text
 from components.views.main.frame import Frame, drawn_rows
 from components.views.panel import Panel, View
 from components.views.tiles import Tile, boxes, filled, over_input, pictures, steady, tiled
-from models.analysis.inference import Inference
 from models.analysis.noise import Noise, histogram, nearest_noise
 from models.analysis.scores import without_round_off
 from models.arrays import Floats
@@ -37,9 +36,8 @@ def draw(context: Context, size: Size) -> Panel:
     kept = np.searchsorted(context.train.ids, drawn["train"].ids)
     misses["train"] = left_over[kept]
     # A wild fit's test residuals may leave the plot; the training ones never do.
-    sizes = np.abs(
-        np.concatenate([np.nan_to_num(misses["test"]).clip(*np.ptp(model.rows.y) * np.array([-2, 2])), left_over])
-    )
+    bound = 2 * np.ptp(model.rows.y)
+    sizes = np.abs(np.append(np.nan_to_num(misses["test"]).clip(-bound, bound), left_over))
     look, reach = context.look, steady([0, sizes.max()])[1]
     yaxis = look.axis("residual", -reach, reach, zeroline=True, zerolinecolor=look.ink, zerolinewidth=look.px(1.5))
 
@@ -78,7 +76,7 @@ def _distribution(context: Context, residuals: Floats) -> Tile:
 
 
 def _leverage(context: Context, kept: np.ndarray, residuals: Floats, yaxis: Json) -> Tile:
-    look, leverage = context.look, Inference(context.best).leverage
+    look, leverage = context.look, context.inference.leverage
     high = 2 * float(leverage.mean())
     title = "leverage" if isinstance(context.recipe.loss, Squared) else "least-squares leverage"
     right = 1.05 if high > 0.3 else min(1.05, steady([0, high, leverage.max()], 0.1)[1])

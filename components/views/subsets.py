@@ -48,19 +48,11 @@ def draw(context: Context, size: Size) -> Panel:
         shapes=[_column(look, current)] if selecting is search else [],
         annotations=[_proof(look, comparison, roomy)],
     )
-    by_cv, judge = _size_by_holding_out(context, selecting)
-    by_tests = min(method.f_test_size, largest)
     if roomy:
         top = steady([0, np.sqrt(max(each.rss[first] for each in comparison.methods) / len(context.train))], 0.3)[1]
         traces += _errors(look, comparison, sizes, method, len(context.train), top)
         layout["yaxis2"] = look.axis("train RMSE", 0, top, domain=[0, share], nticks=4)
         layout["xaxis"]["anchor"] = "y2"
-    about = f"Keep {by_tests}, as F-tests at 5% choose along {NAMES[method.kind]}. {F_TEST_CAVEAT}"
-    buttons = [Button(f"F-tests: {by_tests}", about, edits=[*turn_on, (PATH, by_tests)])]
-    if by_cv is not None:
-        about = f"Keep {by_cv}, as {METHOD_NAMES[judge]} chooses. Held-out points take no part in the selection."
-        label = "Validation" if judge == "validation" else "CV"
-        buttons.insert(0, Button(f"{label}: {by_cv}", about, edits=[*turn_on, (PATH, by_cv)]))
     kept = ", ".join(comparison.labels[term] for term in method.members[current][:20]) or "only the constant"
     some = f"{len(terms)} of {len(comparison.labels):,} terms are shown." if len(terms) < len(comparison.labels) else ""
     return Panel(
@@ -68,15 +60,25 @@ def draw(context: Context, size: Size) -> Panel:
         layout,
         f"At size {current}, {NAMES[method.kind]} keeps {kept}.",
         caption=sentences("F-tests' p-values are optimistic after selection.", some, "Click to set the size." * roomy),
-        buttons=buttons,
+        buttons=_size_buttons(context, selecting, method, largest, turn_on),
         handle=AxisHandle(PATH, sizes.tolist(), turn_on),
     )
 
 
-def _size_by_holding_out(context: Context, search: Selecting) -> tuple[int | None, str]:
+def _size_buttons(context: Context, search: Selecting, method: Method, largest: int, turn_on: Edits) -> list[Button]:
+    """The size that held-out error picks, where it picks one, and the size that F-tests pick."""
+
+    def keeping(size: int, label: str, why: str) -> Button:
+        return Button(f"{label}: {size}", f"Keep {size}, as {why}", edits=[*turn_on, (PATH, size)])
+
+    why = f"F-tests at 5% choose along {NAMES[method.kind]}. {F_TEST_CAVEAT}"
+    by_tests = keeping(min(method.f_test_size, largest), "F-tests", why)
     sweep, choosing = context.sweep(context.recipe.edited("search", search), "size"), context.scene.choosing
-    best = best_index(sweep, choosing)
-    return None if best is None else round(sweep.knob.values[best]), judged(sweep, choosing.method)[0]
+    if (best := best_index(sweep, choosing)) is None:
+        return [by_tests]
+    judge = judged(sweep, choosing.method)[0]
+    why = f"{METHOD_NAMES[judge]} chooses. Held-out points take no part in the selection."
+    return [keeping(round(sweep.knob.values[best]), "Validation" if judge == "validation" else "CV", why), by_tests]
 
 
 def _leading_terms(comparison: Comparison, sizes: np.ndarray, most: int) -> list[int]:

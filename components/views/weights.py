@@ -16,7 +16,7 @@ from models.arrays import Floats
 
 UNITS = [("own", "Own units"), ("standardised", "Standardised")]
 HEAD, FOOT, LEAST_ROW, MOST_ROW, LEAST_BARS = 24, 22, 14.5, 50, 110
-Column = tuple[str, list[str], str]  # its heading, its cells and their colour
+TextColumn = tuple[str, list[str], str]  # its heading, its cells and their colour
 
 
 def draw(context: Context, size: Size) -> Panel:
@@ -124,7 +124,7 @@ def _colours(context: Context, table: WeightTable) -> list[str]:
     return [kept.get(row, look.truth) for row in range(len(table.labels))]
 
 
-def _columns(context: Context, table: WeightTable) -> list[Column]:
+def _columns(context: Context, table: WeightTable) -> list[TextColumn]:
     """In order of importance: those that find no room are left off."""
     look, by_hand = context.look, context.shown is not context.best
 

@@ -46,9 +46,9 @@ def with_earlier_choice(data: Data, table: Table, earlier: Data) -> Data:
     targets = tuple(name for name in earlier.targets or () if kinds.get(name) in TARGET_KINDS)
     if not (inputs and targets and kinds.keys() >= set(chosen)):
         return data.edited("split", earlier.split)
-    by = earlier.split_column
-    by = by if by in kinds and by and can_split(table[by]) else None
-    target = earlier.target
+    by, target = earlier.split_column, earlier.target
+    if by is not None and not (by in kinds and can_split(table[by])):
+        by = None
     return Data(source=data.source, inputs=inputs, targets=targets, target=target, split=earlier.split, split_column=by)
 
 

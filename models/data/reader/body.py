@@ -140,7 +140,8 @@ class Body:
         if end > floor and is_sum_of(pending[end - 1], pending[: end - 1], self.columns, profile):
             end -= 1
         for place, row in enumerate(pending[end:]):
-            summed = not place and profile.fits(row.cells)[0] and not profile.fits(row.cells)[1]
+            fitting, misfitting = profile.fits(row.cells)
+            summed = not place and fitting and not misfitting
             self.leave_out(row, TOTAL if summed or summary_kind(row.cells, profile) else NOTE)
         del pending[end:]
         labels = [row.cells[self._label].strip() for row in pending]

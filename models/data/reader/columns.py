@@ -120,9 +120,8 @@ def _dates(name: str, source: Dates, order: DateOrder | None, notes: list[str]) 
     if any(len(found["year"]) == 2 for found in source.by_shape.values()):
         notes.append(f"Column '{name}' is read as dates with two-digit years, between 1950 and 2049.")
     form = "date" + (f", {order} first" if order else "") + (", moved to UTC" if source.zoned else "")
-    return Column(name, "date", values), replace(
-        _report(name, "date", form, values, source.cells, notes), date_order=order
-    )
+    report = _report(name, "date", form, values, source.cells, notes)
+    return Column(name, "date", values), replace(report, date_order=order)
 
 
 def _report(name: str, kind: ColumnKind, form: str, values: Floats, cells: Cells, notes: list[str]) -> ColumnReport:

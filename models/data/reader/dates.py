@@ -131,9 +131,8 @@ def _shape_values(digits: Ints, found: re.Match[str], order: DateOrder | None) -
 def _days(year: Ints, month: Ints, day: Ints) -> Floats:
     months = 12 * (year - 1970) + month - 1
     start, end = (each.astype("datetime64[M]").astype("datetime64[D]").astype(float) for each in (months, months + 1))
-    return np.where(
-        (year > 0) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start), start + day - 1, np.nan
-    )
+    exists = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start)
+    return np.where(exists, start + day - 1, np.nan)
 
 
 def days_from_numbers(numbers: Floats) -> tuple[Floats, str]:
@@ -142,9 +141,8 @@ def days_from_numbers(numbers: Floats) -> tuple[Floats, str]:
     if compact.any():
         whole = np.where(compact, numbers, 0).astype(np.int64)
         return _days(whole // 10_000, whole // 100 % 100, whole % 100), "year, month and day run together"
-    return np.where(
-        (numbers > 60) & (numbers < 1e6), numbers - _SPREADSHEET_DAY_OF_1970, np.nan
-    ), "spreadsheet day numbers"
+    counted = (numbers > 60) & (numbers < 1e6)  # up to day 60, spreadsheets believe in a 29 February 1900
+    return np.where(counted, numbers - _SPREADSHEET_DAY_OF_1970, np.nan), "spreadsheet day numbers"
 
 
 def in_words(days: float) -> str:

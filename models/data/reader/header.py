@@ -158,10 +158,8 @@ def _is_numbered_header(rows: list[Row], profile: Profile) -> bool:
     cells = [row[index].strip() for row in below for index in named if index < len(row)]
     if numbers == list(range(len(numbers))):
         return not top[0].strip() or all(not cell.lstrip("-").isdigit() for cell in cells)
-    years = all(1800 <= number <= 2100 for number in numbers) and numbers in (
-        sorted({*numbers}),
-        sorted({*numbers})[::-1],
-    )
+    in_order = sorted(set(numbers)) in (numbers, numbers[::-1])
+    years = in_order and all(1800 <= number <= 2100 for number in numbers)
     return years and 4 * sum(bool(re.fullmatch(r"(18|19|20)\d\d", cell)) for cell in cells) < len(cells)
 
 

@@ -45,10 +45,6 @@ class Numeral:
     unit: str
     stored: bool
 
-    @property
-    def has_worded_unit(self) -> bool:
-        return is_worded(self.unit)
-
 
 def is_worded(unit: str) -> bool:
     return unit not in ("", "%", "‰") and not _CURRENCY_SIGN.fullmatch(unit)

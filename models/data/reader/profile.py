@@ -9,7 +9,7 @@ from typing import Literal
 
 from models.data.reader.cells import Row, extent, is_gap, shape_of
 from models.data.reader.dates import date_parts
-from models.data.reader.numerals import numeral_of
+from models.data.reader.numerals import is_worded, numeral_of
 
 CellKind = Literal["gap", "word", "number", "measure", "date"]  # a measure is a number with a worded unit
 VALUE_KINDS: tuple[CellKind, ...] = ("number", "measure", "date")
@@ -25,7 +25,7 @@ def kind_of(cell: str) -> CellKind:
 @lru_cache(maxsize=4096)
 def _kind_of_shape(shape: str) -> CellKind:
     if numeral := numeral_of(shape):
-        return "measure" if numeral.has_worded_unit else "number"
+        return "measure" if is_worded(numeral.unit) else "number"
     return "date" if date_parts(shape) else "word"
 
 

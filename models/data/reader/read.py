@@ -17,7 +17,7 @@ from models.data.reader.options import ReadOptions, Separator
 from models.data.reader.profile import Profile, has_comment_sign, rows_with_values
 from models.data.reader.reading import Question, Reading
 from models.data.reader.separator import find_separator
-from models.data.reader.suggestion import suggest
+from models.data.reader.suggestion import NO_NUMBERS, suggest
 from models.data.reader.text import decode, rows_of
 from models.data.reader.workbook import Sheet, Unreadable, sheets_of
 from models.data.table import Table
@@ -78,7 +78,7 @@ def _read_rows(rows: Iterator[Row], lines: int, separator: Separator | None, opt
     if not (valued := rows_with_values(head)):
         if len(head) == 1:
             raise Refusal("There is one line of names or words, and no rows of numbers below it.")
-        raise Refusal("No column holds numbers, so there is nothing to fit. Check the separator and the header.")
+        raise Refusal(NO_NUMBERS)
     profile = Profile.of(valued)
     header = find_header(head, profile, separator, options)
     width = profile.width if separator in SPACED else max(profile.width, extent(header.names))

@@ -43,9 +43,8 @@ def main() -> None:
         top, left = sheet.start or (0, 0)
         _send({"name": name, "top": top, "left": left, "height": sheet.height, "width": sheet.width})
         if sheet.start:
-            rows = islice(
-                sheet.iter_rows(), top, None
-            )  # these start at the sheet's first row, but not its first column
+            # These start at the sheet's first row, but not at its first column.
+            rows = islice(sheet.iter_rows(), top, None)
             while batch := list(islice(rows, 500)):
                 _send(batch)
         _send(None)

@@ -7,6 +7,7 @@ from models.data.split import is_meant_to_split
 from models.data.table import Column, Table, result_names
 from models.errors import Refusal
 
+NO_NUMBERS = "No column holds numbers, so there is nothing to fit. Check the separator and the header."
 _TARGET_NAMES = ("y", "target", "response", "outcome", "output")
 _MOST_LEVELS = 12
 
@@ -15,7 +16,7 @@ def suggest(table: Table, reports: tuple[ColumnReport, ...]) -> Suggestion:
     """The target is the last column of numbers that varies, unless another is named like a target."""
     numbers = [column for column in table.columns if column.kind == "number" and np.isfinite(column.values).any()]
     if not numbers:
-        raise Refusal("No column holds numbers, so there is nothing to fit. Check the separator and the header.")
+        raise Refusal(NO_NUMBERS)
     split = next((column.name for column in table.columns if is_meant_to_split(column)), None)
     names = set(table.names)
     fitted_before = [column for column in numbers if names.issuperset(result_names(column.name))]
