@@ -16,6 +16,7 @@ import { keepSaving, storedHistory, storedScene } from "./storage.js";
 import * as store from "./store.js";
 import { makeStrip } from "./strip.js";
 import { applyStoredTheme, watchSizes } from "./surroundings.js";
+import { awaitCallbacks } from "./transport.js";
 import * as uploads from "./uploads/index.js";
 import { makeZoomable } from "./zoom.js";
 
@@ -47,6 +48,7 @@ async function followAddress() {
 
 applyStoredTheme();
 while (!find("#fit-plot") || !window.dash_clientside?.set_props) await pause(10);
+awaitCallbacks();
 await restore();
 keepSaving();
 await followAddress();

@@ -1,6 +1,7 @@
 // Draws the server's figures, and converts between the pointer's pixels and a plot's values.
 
-import { element, find, pause, setData, setText } from "./dom.js";
+import { menu } from "./buttons.js";
+import { find, pause, setData, setText } from "./dom.js";
 import { retrace } from "./retrace.js";
 import * as store from "./store.js";
 
@@ -32,7 +33,7 @@ export async function showInCard(card, { plot: figure, refusal }, size) {
   setText(message, refusal ?? "");
   setText(find(".caption", card), figure?.caption ?? "");
   setData(find(".caption", card), "help", figure?.caption ?? ""); // a long one may be cut short
-  refill(find(".choices", card), figure?.choices ?? [], menu);
+  refill(find(".choices", card), figure?.choices ?? [], choiceMenu);
   if (!figure) return;
   if (plot.ariaLabel !== figure.summary) plot.ariaLabel = figure.summary;
   const layout = { ...figure.layout, meta: undefined, width: size[0], height: size[1] };
@@ -49,11 +50,9 @@ export function refill(holder, items, build) {
   holder.children[focused]?.focus();
 }
 
-function menu({ path, label, value, options }) {
-  const entries = options.map(([each, text]) => new Option(text, each, false, each === value));
-  const onchange = ({ target }) => store.edit([[path, options[target.selectedIndex][0]]]);
-  const properties = { className: "form-select form-select-sm", ariaLabel: label, onchange };
-  return element("select", { ...properties, dataset: { help: label, choice: path } }, ...entries);
+function choiceMenu({ path, label, value, options }) {
+  const choose = (_, index) => store.edit([[path, options[index][0]]]);
+  return menu(label, options, value, choose, { dataset: { help: label, choice: path } });
 }
 
 /** A plot's drawing area as it is now. `ranges` are its axes': [left, right, bottom, top]. */

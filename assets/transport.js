@@ -1,6 +1,6 @@
 // The three ways that a request reaches the server's one answering function.
 
-import { pause } from "./dom.js";
+import { find, pause } from "./dom.js";
 import { keptFile } from "./files.js";
 
 const CALLBACK_PATIENCE_MS = 2000;
@@ -11,7 +11,14 @@ const waiting = new Map();
 let tickets = 0;
 let resending = Promise.resolve();
 
-addEventListener("callback-reply", ({ detail }) => waiting.get(detail.ticket)?.(JSON.parse(detail.body)));
+export function awaitCallbacks() {
+  const deliver = ({ target }) => {
+    const [ticket, reply] = JSON.parse(target.value);
+    waiting.get(ticket)?.(reply);
+  };
+  const observer = new MutationObserver((changes) => changes.forEach(deliver));
+  observer.observe(find("#mailboxes"), { subtree: true, attributeFilter: ["value"] });
+}
 
 // Dash says nothing of a callback that fails, so one that stays silent is asked again by the route, which does.
 function viaCallback(want, body, signal) {

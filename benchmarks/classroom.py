@@ -69,8 +69,8 @@ class Line:
         if direct:
             return self.post("/frame", body)
         asked = {"id": f"{want}-request", "property": "data", "value": {"ticket": 1, "body": body.decode()}}
-        reply = {"id": f"{want}-reply", "property": "data"}
-        call = {"output": f"{want}-reply.data", "outputs": reply, "inputs": [asked], "changedPropIds": []}
+        reply = {"id": f"{want}-reply", "property": "value"}
+        call = {"output": f"{want}-reply.value", "outputs": reply, "inputs": [asked], "changedPropIds": []}
         return self.post("/_dash-update-component", orjson.dumps(call))
 
     def job(self, request: dict, file: bytes = b"") -> None:
@@ -112,7 +112,7 @@ class Student:
                 time.sleep(max(0, min(max(PANEL_GAP_SECONDS, 8 * waited), self.tally.until - time.monotonic())))
                 continue
             reply = orjson.loads(self.side.ask("controls", self.scene, False, mounted=mounted))
-            sections = orjson.loads(reply["response"]["controls-reply"]["data"]["body"]).get("sections", {})
+            sections = orjson.loads(reply["response"]["controls-reply"]["value"])[1].get("sections", {})
             mounted |= {name: section["digest"] for name, section in sections.items()}
 
     def place(self, row: int) -> None:

@@ -4,6 +4,7 @@ Each is timed through `models` and through the page in a real browser, on fresh 
 """
 
 import argparse
+import gc
 import itertools
 import random
 import subprocess
@@ -147,6 +148,7 @@ def main() -> None:
     parser.add_argument("--no-page", action="store_true")
     options = parser.parse_args()
     threadpool_limits(1)
+    gc.freeze()  # as the server does
     print("| N | cases | what | median | 95% | worst |\n|---|---|---|---|---|---|")
     with serving(stdout=subprocess.DEVNULL) as (url, _), sync_playwright() as playwright:
         app = None if options.no_page else Playground(launch(playwright), url)

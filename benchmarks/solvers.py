@@ -15,7 +15,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler, scale
 
 from benchmarks.timing import Result, Row, duration, r_seconds, report, seconds
 from models.analysis.folds import fold_of
-from models.analysis.knobs import LAMS, KnobName, knob, knob_names, with_penalty
+from models.analysis.knobs import LAMS, KnobName, as_swept, knob, knob_names
 from models.analysis.sweep import sweep
 from models.arrays import Floats
 from models.fitting import fit
@@ -162,7 +162,7 @@ def sweep_seconds(recipe: Recipe, name: KnobName, data: Partition, budget: float
 
 
 def default_scene(name: KnobName, rng: Generator) -> Result:
-    recipe = with_penalty(Recipe()) if name == "lam" else Recipe()
+    recipe = as_swept(Recipe(), name)
     return Result(sweep_seconds(recipe, name, Partition.of(curve(rng, 10), curve(rng, 100)), 0.2), {})
 
 

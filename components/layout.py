@@ -1,10 +1,10 @@
 """The frame of the page. Its sections of controls and its plots are filled in as replies arrive."""
 
 import dash_bootstrap_components as dbc
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
-from components.callbacks import LANES
+from components.callbacks import mailboxes
 from components.controls.widgets import button, marks
 from components.features import FEATURES
 from components.scene import Scene
@@ -18,13 +18,12 @@ GESTURES = "Shift-click adds a test point. A right-click or a long press deletes
 
 
 def layout() -> Component:
-    stores = [dcc.Store(id=f"{lane}-{end}") for lane in LANES for end in ("request", "reply")]
     side = html.Div([_panel(index) for index in range(len(PLOT_IDS))], id="side")
     body = html.Main([_sidebar(), _stage(), side], id="workspace")
     notice = html.Div(id="notice", role="alert", hidden=True)
     start = marks(scene=Scene().model_dump(), max_edits=MAX_EDITS)
     parts = [part for feature in FEATURES for part in feature.parts]
-    return html.Div([_header(), *parts, body, notice, html.Div(id="tip", hidden=True), *stores], id="page", **start)
+    return html.Div([_header(), *parts, body, notice, html.Div(id="tip", hidden=True), mailboxes()], id="page", **start)
 
 
 def _header() -> Component:

@@ -4,6 +4,7 @@ Only Dash is imported at the start. The statistics load while the first browser 
 takes about a second.
 """
 
+import gc
 import mimetypes
 import threading
 from functools import cache
@@ -69,6 +70,7 @@ def _load(app: Dash) -> None:
     threadpool_limits(1)  # the matrices are small, and more threads only get in each other's way
     app.server.config["MAX_CONTENT_LENGTH"] = 2 * MAX_REQUEST_BYTES  # in a callback, the request's quotes are escaped
     app.layout = layout()
+    gc.freeze()  # or each full collection would pause every request for 70 ms, to walk through the libraries
 
 
 def _route(name: str) -> Response:

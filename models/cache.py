@@ -14,7 +14,7 @@ class Cache(Generic[Value]):
     """The newest entry is always kept, whatever its size."""
 
     def __init__(self, capacity_bytes: int) -> None:
-        self._room = capacity_bytes
+        self.capacity_bytes, self._used = capacity_bytes, 0
         self._entries: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -27,8 +27,8 @@ class Cache(Generic[Value]):
 
     def put(self, key: Hashable, value: Value, size_bytes: int) -> Value:
         with self._lock:
-            self._room += self._entries.pop(key, (None, 0))[1] - size_bytes - ENTRY_BYTES
+            self._used += size_bytes + ENTRY_BYTES - self._entries.pop(key, (None, 0))[1]
             self._entries[key] = (value, size_bytes + ENTRY_BYTES)
-            while self._room < 0 and len(self._entries) > 1:
-                self._room += self._entries.popitem(last=False)[1][1]
+            while self._used > self.capacity_bytes and len(self._entries) > 1:
+                self._used -= self._entries.popitem(last=False)[1][1]
         return value

@@ -89,6 +89,8 @@ class Design:
 
 def design_for(recipe: Recipe, features: Features, x: Floats) -> Design:
     check_size(len(features), len(x))
+    if not len(features):
+        return Design(features, None, np.empty(0), np.empty((0, 0)), np.empty(0), np.ones((len(x), 1)), 0.0, 1)
     with np.errstate(all="ignore"):  # overflow is caught by value, with a message
         if isinstance(recipe.penalty, Curvature):
             return _curved(features, x)

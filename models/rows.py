@@ -31,6 +31,10 @@ class Rows:
     def __getitem__(self, which: Flags | Ints | slice) -> Self:
         return replace(self, x=self.x[which], y=self.y[which], ids=self.ids[which])
 
+    def places_of(self, some: "Rows") -> Ints:
+        """Where some of these rows lie among them. Ids rise."""
+        return np.searchsorted(self.ids, some.ids)
+
     @property
     def inputs(self) -> int:
         return self.x.shape[1]

@@ -15,7 +15,7 @@ from components.views.look import Json, figure_text
 from components.views.main.curve import curve_of
 from components.views.main.frame import Frame
 from models.analysis.choosing import best_index
-from models.analysis.knobs import KnobName, knob_names, with_penalty
+from models.analysis.knobs import KnobName, as_swept, knob_names
 from models.analysis.scores import scores_of
 from models.errors import Refusal
 from models.part import LARGEST, Part
@@ -47,7 +47,7 @@ def typed(context: Context, path: Annotated[str, Field(max_length=100)], text: s
 
 
 def pick_best(context: Context, knob: KnobName) -> Json:
-    recipe = with_penalty(context.recipe) if knob == "lam" else context.recipe
+    recipe = as_swept(context.recipe, knob)
     if context.no_fit:
         raise Refusal(context.no_fit)
     if knob not in knob_names(recipe):

@@ -35,8 +35,10 @@ def data_section(context: Context) -> list[Component]:
     if not has_own_split or data.split.validation_share:
         deal = button("Split again", "Deal the rows out again.", "shuffle", command="reseed", field="data.split.seed")
         (split_folded if buttons else buttons).append(deal)
-    table_buttons = [_columns_button(source)] if isinstance(source, File | BundledSet) else []
-    (table_buttons or buttons).append(button("Table", "Edit the points, or download them.", "table", command="points"))
+    table = button("Table", "Edit the points, or download them.", "table", command="points")
+    table_buttons = [_columns_button(source), table] if isinstance(source, File | BundledSet) else []
+    if not table_buttons:
+        buttons.append(table)
     buttons.append(button("Clear", "Remove every point, and click in your own.", "eraser", command="clear"))
     picture = "" if isinstance(source, File) else source_picture(_as_offered(source))
     upload = button("Upload", UPLOAD_HELP, "upload", "btn-soft", name="upload", command="upload")

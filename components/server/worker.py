@@ -19,7 +19,7 @@ from components.request import Request
 from models import memo
 from models.data.reader import read_table
 from models.data.table import Table
-from models.data.tables import TableMissing, Upload, file_key, table_finder
+from models.data.tables import TableMissing, Upload, file_key, table_finder, uploaded_tables
 from models.errors import Refusal
 from models.progress import watched
 
@@ -39,6 +39,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # LAPACK prints its complaints, which would garble the messages
     threadpool_limits(1)
+    uploaded_tables.capacity_bytes = 0  # only the newest is kept, since the parent has them all
     threading.Thread(target=_listen, daemon=True).start()
     while True:
         try:

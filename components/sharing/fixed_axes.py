@@ -6,9 +6,8 @@ from collections import defaultdict
 
 import numpy as np
 
+from components.views.error_axis import FLOOR
 from components.views.look import Json
-
-FLOOR = "≈ 0"  # the tick of an error axis that stands for zero
 
 Use = tuple[Json, list[Json]]  # one slide's axis, and the traces that are drawn against it
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from components.context import Context
 from components.views.look import Json, figure_text
-from models.analysis.knobs import Knob, KnobName, knob, knob_names, with_penalty
+from models.analysis.knobs import Knob, KnobName, as_swept, knob, knob_names
 from models.arrays import Floats
 from models.bases.base import Bounded
 from models.errors import Refusal
@@ -44,7 +44,7 @@ def scenes_along(context: Context, series: Series) -> tuple[list[Context], list[
         raise Refusal("This model has no such setting to sweep.")
     swept = _knob(context, series.knob)
     start = context.scene.edited("display.stage", None).edited("display.by_hand", None)
-    recipe = with_penalty(context.recipe) if swept.name == "lam" else context.recipe
+    recipe = as_swept(context.recipe, swept.name)
     values = list(dict.fromkeys(_rounded(swept, each) for each in _spaced(swept, series, recipe)))
     if swept.name == "points":
         scenes = [start.edited("data.split.limit", value) for value in values]
@@ -55,7 +55,7 @@ def scenes_along(context: Context, series: Series) -> tuple[list[Context], list[
 
 
 def _knob(context: Context, name: KnobName) -> Knob:
-    return knob(with_penalty(context.recipe) if name == "lam" else context.recipe, name, context.data)
+    return knob(as_swept(context.recipe, name), name, context.data)
 
 
 def _spaced(swept: Knob, series: Series, recipe: Recipe) -> Floats:

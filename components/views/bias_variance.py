@@ -11,7 +11,7 @@ from components.views.look import faded, figure_text
 from components.views.main.frame import Frame, drawn_rows
 from components.views.panel import Panel, View
 from components.views.tiles import Tile, over_points, pictures, strands, tiled
-from models.analysis.knobs import Knob, KnobName, knob, knob_names, with_penalty
+from models.analysis.knobs import Knob, KnobName, as_swept, knob, knob_names
 from models.analysis.resampling import (
     DRAWS,
     Experiment,
@@ -44,7 +44,7 @@ def draw(context: Context, size: Size) -> Panel:
         return Panel(*tiled(look, size, tiles), summary, caption, choices=[choice])
     names: list[KnobName] = [name for name in knob_names(context.recipe) if name != "points"]
     name = context.display.options.knob if context.display.options.knob in names else names[0]
-    recipe = with_penalty(context.recipe) if name == "lam" else context.recipe
+    recipe = as_swept(context.recipe, name)
     swept, previewing = knob(recipe, name, context.data), recipe != context.recipe
     split = error_split(recipe, swept, Experiment(train, truth, judging_places(train, context.data.test)))
     caption = "Exact, for fresh noise at the same x." if split.is_exact else f"Estimated from {DRAWS} samples."

@@ -7,7 +7,7 @@ from components.request import Size
 from components.views.common import revealed_fit, texts
 from components.views.look import faded, figure_text
 from components.views.main.frame import Frame, drawn_rows
-from components.views.main.residuals import MOST
+from components.views.main.residuals import MOST_RESIDUALS
 from components.views.panel import Button, Choice, Panel, View
 from components.views.tiles import Tile, boxes, filled, is_roomy, over_points, steady, strands, tiled
 from models.analysis.cross_validation import Folds, cross_validated
@@ -37,10 +37,10 @@ def draw(context: Context, size: Size) -> Panel:
 
 def _fold(frame: Frame, folds: Folds, number: int) -> Tile:
     context, look, train = frame.context, frame.context.look, drawn_rows(frame.context)["train"]
-    held = folds.held[np.searchsorted(context.train.ids, train.ids)]
+    held = folds.held[context.train.places_of(train)]
     x, y = context.slice.place_of(train.x), context.slice.heights(train, folds.model)
     few = len(train) <= FEW
-    linked = np.flatnonzero(held) if len(train) <= MOST else np.empty(0, int)
+    linked = np.flatnonzero(held) if len(train) <= MOST_RESIDUALS else np.empty(0, int)
     on_curve = frame.clipped(folds.model.predict(context.slice.inputs_at(x[linked])))
     misses = strands(x[linked, None], np.column_stack([y[linked], on_curve]))
     others = strands(frame.places, frame.clipped(np.delete(folds.curves, number - 1, axis=0)))

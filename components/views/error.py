@@ -9,7 +9,7 @@ from components.views.error_axis import ErrorAxis, held_out_traces, knob_axis, k
 from components.views.look import SYMBOLS, Json, Look, figure_text
 from components.views.panel import Button, Choice, Panel, View
 from models.analysis.choosing import METHOD_NAMES, best_index, judged
-from models.analysis.knobs import KnobName, knob_names, with_penalty
+from models.analysis.knobs import KnobName, as_swept, knob_names
 from models.analysis.scores import zero_level
 from models.analysis.sweep import Sweep
 
@@ -37,7 +37,7 @@ def pick_button(context: Context, name: KnobName, method: str) -> Button:
 def draw(context: Context, size: Size) -> Panel:
     shown_fit(context)
     look, name = context.look, chosen_knob(context)
-    recipe = with_penalty(context.recipe) if name == "lam" else context.recipe
+    recipe = as_swept(context.recipe, name)
     sweep = context.sweep(recipe, name)
     knob, previewing = sweep.knob, recipe != context.recipe
     method, held = judged(sweep, context.scene.choosing.method)
@@ -59,7 +59,7 @@ def draw(context: Context, size: Size) -> Panel:
         labels.append(look.label("interpolation", on_axis(knob, through), 0.06, size=11, **style))
     score = recipe.loss.score_name
     layout = look.layout(xaxis=knob_axis(look, knob), yaxis=axis.axis(look, score), shapes=shapes, annotations=labels)
-    lowest = "" if best is None else f" {METHOD_NAMES[method]} picks {figure_text(knob.values[best])}.".capitalize()
+    lowest = "" if best is None else f" {METHOD_NAMES[method].capitalize()} picks {figure_text(knob.values[best])}."
     return Panel(
         traces,
         layout,

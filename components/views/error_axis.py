@@ -15,6 +15,7 @@ from models.arrays import Floats
 from models.recipe import Recipe
 
 TICK_STEPS = (np.arange(1, 10, 0.1), np.arange(1, 10, 0.5), np.arange(1, 10), [1, 2, 5], [1, 3], [1])
+FLOOR = "≈ 0"  # the tick that stands for zero
 SHORT_NAMES = {"cv": "CV", "loo": "leave-one-out", "validation": "validation"}
 
 
@@ -44,7 +45,7 @@ class ErrorAxis:
         ticks = log_ticks(self.low * (2 if self.floored else 1), self.high, most_ticks)
         texts = [figure_text(tick) for tick in ticks]
         if self.floored:
-            ticks, texts = [self.low, *ticks], ["≈ 0", *texts]
+            ticks, texts = [self.low, *ticks], [FLOOR, *texts]
         bottom = self.low / (self.high / self.low) ** 0.04
         return look.axis(title, bottom, self.high, log=True, tickvals=ticks, ticktext=texts, **more)
 

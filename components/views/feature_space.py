@@ -15,7 +15,7 @@ from components.views.common import (
 )
 from components.views.look import Json, numbers, padded
 from components.views.main.frame import GRID, drawn_rows
-from components.views.main.residuals import MOST
+from components.views.main.residuals import MOST_RESIDUALS
 from components.views.main.surface import cloud, sheet, space_layout, stalks
 from components.views.panel import Panel, View
 from components.views.tiles import is_roomy
@@ -34,7 +34,10 @@ def draw(context: Context, size: Size) -> Panel:
     across, back = (np.linspace(*padded(values, 0.06), 9) for values in np.vstack([floor, curve]).T)
     plane = lifted.plane(np.stack(np.meshgrid(across, back), axis=-1))
     low, high = padded(np.append(heights, plane), 0.04)
-    traces = [sheet(look, across, back, plane), stalks(look, floor[:MOST], heights[:MOST], lifted.plane(floor[:MOST]))]
+    traces = [
+        sheet(look, across, back, plane),
+        stalks(look, floor[:MOST_RESIDUALS], heights[:MOST_RESIDUALS], lifted.plane(floor[:MOST_RESIDUALS])),
+    ]
     if len(curve):
         traces.append(_in_space(look.line("shadow", curve[:, 0], curve[:, 1], look.truth, 3), np.full(len(curve), low)))
         traces.append(

@@ -4,13 +4,13 @@ import numpy as np
 
 from components.context import Context
 from components.request import Size
-from components.views.common import mapping_note, sentences, shown_fit
+from components.views.common import mapping_note, sentences, shortened, shown_fit
 from components.views.error import pick_button
 from components.views.error_axis import ErrorAxis, held_out_traces, knob_axis, knob_handle
 from components.views.look import Json, Look, faded, figure_text, padded
 from components.views.panel import Panel, View
 from models.analysis.choosing import best_index, judged
-from models.analysis.knobs import with_penalty
+from models.analysis.knobs import as_swept
 from models.analysis.scores import zero_level
 from models.analysis.sweep import Path
 from models.arrays import Floats
@@ -25,7 +25,7 @@ SCALED = {"none": "unscaled", "standardised": "standardised", "whitened": "white
 
 def draw(context: Context, size: Size) -> Panel:
     shown_fit(context)
-    look, recipe = context.look, with_penalty(context.recipe)
+    look, recipe = context.look, as_swept(context.recipe, "lam")
     if not len(context.best.features):
         raise Refusal("This model has only its intercept, which is never penalised. Pick a basis with more terms.")
     sweep = context.sweep(recipe, "lam")
@@ -102,7 +102,7 @@ def _names(look: Look, path: Path, ends: Floats, by_size: np.ndarray, span: list
     levelled = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
     style: Json = {"xref": "paper", "xanchor": "left", "bgcolor": faded(look.paper, 0.8), "borderpad": 0}
     return [
-        look.label(path.labels[j][:24], 0.01, height, look.term(j), 12, **style)
+        look.label(shortened(path.labels[j], 24), 0.01, height, look.term(j), 12, **style)
         for j, height in zip(named, levelled.clip(lowest, highest) + steps, strict=True)
     ]
 

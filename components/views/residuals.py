@@ -33,7 +33,7 @@ def draw(context: Context, size: Size) -> Panel:
     drawn = {role: rows for role, rows in drawn_rows(context).items() if role in ("test", "train")}
     misses = {role: without_round_off(rows.y - model.predict(rows.x), model.rows.y) for role, rows in drawn.items()}
     left_over = without_round_off(model.residuals, model.rows.y)
-    kept = np.searchsorted(context.train.ids, drawn["train"].ids)
+    kept = context.train.places_of(drawn["train"])
     misses["train"] = left_over[kept]
     # A wild fit's test residuals may leave the plot; the training ones never do.
     bound = 2 * np.ptp(model.rows.y)

@@ -50,5 +50,5 @@ def best_index(sweep: Sweep, choosing: Choosing) -> int | None:
         return None
     lowest = np.nanargmin(scores)
     slack = sweep.cv_error[lowest] if choosing.one_standard_error and method == "cv" else 0.0
-    round_off = 1e-9 * np.nanmax(sweep.train)
-    return next(int(i) for i in simplest_first(sweep) if scores[i] <= scores[lowest] + np.nan_to_num(slack) + round_off)
+    good_enough = scores[lowest] + np.nan_to_num(slack) + 1e-9 * np.nanmax(sweep.train)  # the last is round-off
+    return next(int(i) for i in simplest_first(sweep) if scores[i] <= good_enough)

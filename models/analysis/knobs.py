@@ -58,9 +58,9 @@ def knob_names(recipe: Recipe) -> list[KnobName]:
     return [*(name for name, present in has.items() if present), "lam", "points"]
 
 
-def with_penalty(recipe: Recipe) -> Recipe:
-    """The recipe whose path is drawn: with no penalty on, ridge is previewed."""
-    return recipe if isinstance(recipe.penalty, Shrinkage) else recipe.edited("penalty", Ridge())
+def as_swept(recipe: Recipe, name: KnobName) -> Recipe:
+    """The recipe that a knob turns: along λ with no penalty on, ridge is previewed."""
+    return recipe if name != "lam" or isinstance(recipe.penalty, Shrinkage) else recipe.edited("penalty", Ridge())
 
 
 def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from models.analysis.choosing import METHOD_NAMES, Choosing, best_index, judged
-from models.analysis.knobs import Knob, KnobName, knob_names, with_penalty
+from models.analysis.knobs import Knob, KnobName, as_swept, knob_names
 from models.analysis.scores import zero_level
 from models.analysis.sweep import Sweep, sweep
 from models.bases.splines import NaturalSpline
@@ -38,7 +38,7 @@ def verdict_on(recipe: Recipe, data: Partition, choosing: Choosing, sweep_of: Sw
     own = [name for name in knob_names(recipe) if name in ("size", "width")][:1]
     penalised = isinstance(recipe.penalty, Shrinkage)
     knobs: list[KnobName] = ["lam", *own] if penalised or not own else [*own]
-    first = sweep_of(with_penalty(recipe) if knobs[0] == "lam" else recipe, knobs[0])
+    first = sweep_of(as_swept(recipe, knobs[0]), knobs[0])
     itself = first
     if (
         not (penalised or own)

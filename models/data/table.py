@@ -6,6 +6,8 @@ from typing import Literal
 from models.arrays import Floats
 from models.lazy import cached_property
 
+DAY_MS = 86_400_000  # dates are held as days since 1970
+
 ColumnKind = Literal["number", "date", "category", "text"]
 
 

@@ -6,9 +6,8 @@ import numpy as np
 import orjson
 
 from models.data.reader.cells import guarded
-from models.data.table import Column, Table
+from models.data.table import DAY_MS, Column, Table
 
-DAY_MS = 86_400_000
 FARTHEST_DAY = 10**9
 
 

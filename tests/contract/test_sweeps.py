@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_diabetes
 
-from models.analysis.knobs import knob, knob_names, with_penalty
+from models.analysis.knobs import as_swept, knob, knob_names
 from models.analysis.sweep import plain_sweep, sweep
 from models.errors import Refusal
 from models.progress import watched
@@ -98,7 +98,7 @@ def test_rows_taken_in_blocks_and_folds_one_at_a_time(basis, monkeypatch):
     for loss, penalty in [("squared", "none"), ("squared", "ridge"), ("squared", "lasso"), ("absolute", "none")]:
         recipe = recipe_of(basis, loss, penalty)
         for name in {"size", "lam"} & set(knob_names(recipe)):
-            model = with_penalty(recipe) if name == "lam" else recipe
+            model = as_swept(recipe, name)
             chosen = knob(model, name, data)
             assert_same(model, replace(chosen, values=chosen.values[[3, 15]]), data, rtol=1e-5)
 

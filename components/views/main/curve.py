@@ -26,7 +26,7 @@ def draw(context: Context, size: Size) -> Panel:
         traces.append(look.line("truth", frame.places, frame.clipped(heights), look.truth, 2, "truth", "dash"))
     if not context.no_fit:
         x, y = frame.located(drawn["train"])
-        fitted = context.shown.fitted[np.searchsorted(context.train.ids, drawn["train"].ids)]
+        fitted = context.shown.fitted[context.train.places_of(drawn["train"])]
         on_curve = frame.clipped(y - (drawn["train"].y - fitted))
         traces += [*_bands(frame), residual_trace(look, context.display.residuals, x, y, on_curve, _pixel(frame, size))]
         traces += [*_medians(frame), *_moving_features(frame)]

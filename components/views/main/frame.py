@@ -11,13 +11,12 @@ from components.scene import Window
 from components.views.look import Json, Look, figure_text, padded, plain
 from models.arrays import Floats
 from models.data.split import ROLES, joining_order
-from models.data.table import Column
+from models.data.table import DAY_MS, Column
 from models.rows import Rows
 
 EMPTY_WINDOW = (-0.05, 1.05, -1.6, 1.6)
 MOST_DRAWN = {"train": 1000, "test": 500, "validation": 250, "spare": 250}
 GRID = 240
-DAY_MS = 86_400_000
 DATE_RANGE = (-719_162, 2_932_896)  # the years 1 to 9999, in days since 1970
 
 

@@ -5,13 +5,13 @@ import numpy as np
 from components.views.look import Json, Look, faded
 from models.arrays import Floats
 
-MOST = 300  # beyond this they only hide the points
+MOST_RESIDUALS = 300  # beyond this they only hide the points
 COILS = 5
 
 
 def residual_trace(look: Look, style: str, x: Floats, y: Floats, fitted: Floats, per_pixel: Floats) -> Json:
     """`per_pixel` holds the axes' units in one pixel, across and up."""
-    if style == "none" or len(x) > MOST:
+    if style == "none" or len(x) > MOST_RESIDUALS:
         x = y = fitted = np.empty(0)
     gap = np.full(len(x), np.nan)
     if style == "squares":

@@ -6,7 +6,7 @@ from components.context import Context
 from components.request import Size
 from components.views.look import SYMBOLS, Json, Look, faded, numbers, padded, plain
 from components.views.main.frame import drawn_rows, sample_note
-from components.views.main.residuals import MOST
+from components.views.main.residuals import MOST_RESIDUALS
 from components.views.panel import Panel
 from models.arrays import Floats
 
@@ -17,7 +17,7 @@ SHADES = [[0, "#3b4cc0"], [0.5, "#dcdcdc"], [1, "#b40426"]]
 def draw_surface(context: Context, size: Size) -> Panel:
     look, drawn, (across, back, heights) = context.look, drawn_rows(context), _grid(context)
     low, high = padded(context.dataset.rows.y, 0.15)
-    train = drawn["train"][:MOST] if context.display.residuals != "none" else drawn["train"][:0]
+    train = drawn["train"][:MOST_RESIDUALS] if context.display.residuals != "none" else drawn["train"][:0]
     traces = [sheet(look, across, back, heights.clip(2 * low - high, 2 * high - low))]
     traces.append(stalks(look, train.x, train.y, context.shown.predict(train.x)))
     traces += [cloud(look, role, rows.x, rows.y) for role, rows in drawn.items() if len(rows)]
