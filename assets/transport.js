@@ -1,6 +1,6 @@
 // The three ways that a request reaches the server's one answering function.
 
-import { find, pause } from "./dom.js";
+import { findAll, pause } from "./dom.js";
 import { keptFile } from "./files.js";
 
 const CALLBACK_PATIENCE_MS = 2000;
@@ -12,12 +12,12 @@ let tickets = 0;
 let resending = Promise.resolve();
 
 export function awaitCallbacks() {
-  const deliver = ({ target }) => {
-    const [ticket, reply] = JSON.parse(target.value);
-    waiting.get(ticket)?.(reply);
+  const deliver = ({ target: { value } }) => {
+    const gap = value.indexOf(" ");
+    waiting.get(Number(value.slice(0, gap)))?.(JSON.parse(value.slice(gap)));
   };
   const observer = new MutationObserver((changes) => changes.forEach(deliver));
-  observer.observe(find("#mailboxes"), { subtree: true, attributeFilter: ["value"] });
+  for (const box of findAll("#mailboxes .reply")) observer.observe(box, { attributeFilter: ["value"] });
 }
 
 // Dash says nothing of a callback that fails, so one that stays silent is asked again by the route, which does.
@@ -29,7 +29,7 @@ function viaCallback(want, body, signal) {
       clearTimeout(timer);
       resolve(reply);
     });
-    window.dash_clientside.set_props(`${want}-request`, { data: { ticket, body } });
+    window.dash_clientside.set_props(`${want}-request`, { value: `${ticket} ${body}` });
   }).finally(() => waiting.delete(ticket));
 }
 

@@ -68,7 +68,7 @@ class Line:
         body = orjson.dumps({"want": want, "scene": scene, "visitor": self.visitor, **more})
         if direct:
             return self.post("/frame", body)
-        asked = {"id": f"{want}-request", "property": "data", "value": {"ticket": 1, "body": body.decode()}}
+        asked = {"id": f"{want}-request", "property": "value", "value": f"1 {body.decode()}"}
         reply = {"id": f"{want}-reply", "property": "value"}
         call = {"output": f"{want}-reply.value", "outputs": reply, "inputs": [asked], "changedPropIds": []}
         return self.post("/_dash-update-component", orjson.dumps(call))
@@ -112,7 +112,7 @@ class Student:
                 time.sleep(max(0, min(max(PANEL_GAP_SECONDS, 8 * waited), self.tally.until - time.monotonic())))
                 continue
             reply = orjson.loads(self.side.ask("controls", self.scene, False, mounted=mounted))
-            sections = orjson.loads(reply["response"]["controls-reply"]["value"])[1].get("sections", {})
+            sections = orjson.loads(reply["response"]["controls-reply"]["value"][2:]).get("sections", {})
             mounted |= {name: section["digest"] for name, section in sections.items()}
 
     def place(self, row: int) -> None:

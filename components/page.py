@@ -4,11 +4,11 @@ Only Dash is imported at the start. The statistics load while the first browser 
 takes about a second.
 """
 
-import gc
 import mimetypes
 import threading
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import dash_bootstrap_components as dbc
 from dash import Dash
@@ -20,8 +20,17 @@ from components import callbacks
 from components.server.libraries import address, libraries, pack_ahead
 
 FILES_SECONDS = 0.2  # in which a browser fetches its files, which importing would slow down
+UNUSED_SCRIPTS = ("/dash/dash_table/", "/dash/dcc/", "/dash/deps/polyfill")
 
 _loading = threading.Lock()
+
+
+class LeanDash(Dash):
+    """Dash adds its tables, its core components and a polyfill to every page. This one uses none of them."""
+
+    def interpolate_index(self, *args: Any, **parts: Any) -> str:
+        used = [tag for tag in parts["scripts"].splitlines() if not any(name in tag for name in UNUSED_SCRIPTS)]
+        return str(super().interpolate_index(*args, **parts | {"scripts": "\n".join(used)}))
 
 
 def create_app() -> Dash:
@@ -31,7 +40,7 @@ def create_app() -> Dash:
     Compress(server)
     server.register_blueprint(libraries)
     server.add_url_rule("/<any(frame, job):name>", view_func=_route, methods=["POST"])
-    app = Dash(
+    app = LeanDash(
         __name__,
         server=server,  # type: ignore[arg-type]  # Dash's annotation leaves Flask out
         title="Regression Playground",
@@ -70,7 +79,6 @@ def _load(app: Dash) -> None:
     threadpool_limits(1)  # the matrices are small, and more threads only get in each other's way
     app.server.config["MAX_CONTENT_LENGTH"] = 2 * MAX_REQUEST_BYTES  # in a callback, the request's quotes are escaped
     app.layout = layout()
-    gc.freeze()  # or each full collection would pause every request for 70 ms, to walk through the libraries
 
 
 def _route(name: str) -> Response:

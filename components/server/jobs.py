@@ -9,7 +9,6 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -75,9 +74,8 @@ class Worker:
         self.messages.put(("dead", None))
 
 
-@cache
-def warm_up() -> None:
-    """Once, start a worker ahead of need, since it takes a second to load."""
+def have_a_worker_ready() -> None:
+    """One takes a second to load."""
     if _idle.empty():
         Worker().rest(reusable=True)
 

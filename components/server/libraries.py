@@ -17,6 +17,8 @@ FILES = {
     "font/bootstrap-icons.min.css": BOOTSTRAP,
     "font/fonts/bootstrap-icons.woff2": BOOTSTRAP,
 }
+# Chromium then compiles it in the background as it arrives, rather than parsing it twice on the page's own thread.
+COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
 RELEASE = f"{version('plotly')}-{version('Bootstrap-Flask')}"  # in the address, so that browsers can keep the files
 
 libraries = Blueprint("libraries", __name__)
@@ -38,17 +40,18 @@ def library(release: str, name: str) -> Response:
     headers = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
     if "gzip" not in request.accept_encodings:
-        return Response(_path(name).read_bytes(), mimetype=kind, headers=headers)
+        return Response(_content(name), mimetype=kind, headers=headers)
     return Response(_packed(name), mimetype=kind, headers=headers | {"Content-Encoding": "gzip"})
 
 
-def _path(name: str) -> Path:
+def _content(name: str) -> bytes:
     package, folder = FILES[name]
     spec = find_spec(package)
     assert spec and spec.origin
-    return Path(spec.origin).parent / folder / name
+    content = (Path(spec.origin).parent / folder / name).read_bytes()
+    return COMPILE_HINT + content if name.endswith(".js") else content
 
 
 @cache
 def _packed(name: str) -> bytes:
-    return gzip.compress(_path(name).read_bytes(), 5)
+    return gzip.compress(_content(name), 5)

@@ -8,9 +8,10 @@ from pydantic import ValidationError
 from components.answer import answer, encoded
 from components.context import Context
 from components.request import Request, explained
-from components.server.jobs import BUSY, warm_up
+from components.server.jobs import BUSY
 from components.server.rates import is_allowed
 from components.server.turns import Turns
+from components.server.warming import warm_up
 from models.data.dataset import terms_of
 from models.data.tables import TableMissing, Upload
 from models.errors import Refusal

@@ -6,7 +6,7 @@ Each may use only NumPy, SciPy and its own arguments. Z holds the centred, scale
 from collections.abc import Callable
 
 import numpy as np
-from scipy import optimize, sparse
+import scipy
 
 
 def unscaled(H: np.ndarray) -> np.ndarray:
@@ -47,7 +47,8 @@ def lasso(Z: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
     size = np.linalg.norm(y) or 1.0
     both = np.hstack([Z, -Z])
     gain = (y @ both - lam / 2) / size
-    parts = optimize.nnls(np.vstack([both, gain]), np.append(np.zeros(len(y)), 1), maxiter=100 * len(gain))[0]
+    system, target = np.vstack([both, gain]), np.append(np.zeros(len(y)), 1)
+    parts = scipy.optimize.nnls(system, target, maxiter=100 * len(gain))[0]
     plus, minus = np.split(size * parts / (1 - gain @ parts), 2)
     return plus - minus
 
@@ -88,7 +89,7 @@ def quantile(Z: np.ndarray, y: np.ndarray, tau: float, lam: float) -> tuple[floa
     This is a linear programme, once the level, v and r are each split into a positive and a negative part.
     """
     n, p = Z.shape
-    A = sparse.hstack([np.column_stack([np.ones(n), Z]), sparse.eye(n)])
+    A = scipy.sparse.hstack([np.column_stack([np.ones(n), Z]), scipy.sparse.eye(n)])
     costs = np.concatenate([[0], [lam] * p, [2 * tau] * n, [0], [lam] * p, [2 - 2 * tau] * n])
-    plus, minus = np.split(optimize.linprog(costs, A_eq=sparse.hstack([A, -A]), b_eq=y).x, 2)
+    plus, minus = np.split(scipy.optimize.linprog(costs, A_eq=scipy.sparse.hstack([A, -A]), b_eq=y).x, 2)
     return plus[0] - minus[0], (plus - minus)[1 : 1 + p]

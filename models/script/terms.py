@@ -11,7 +11,7 @@ from models.formula.parse import parse_printed
 from models.lazy import cached_property
 
 CALLS = {name: f"np.{function.__name__}" for name, function in FUNCTIONS.items()}
-CALLS |= {"abs": "np.abs", "logistic": "special.expit"}
+CALLS |= {"abs": "np.abs", "logistic": "scipy.special.expit"}
 
 
 @dataclass(frozen=True, eq=False)

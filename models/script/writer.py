@@ -59,9 +59,8 @@ def script_of(
         "\n".join(plan.steps),
         REPORT.format(roles=f"[{listed}]"),
     ]
-    modules = [name for name in ("optimize", "sparse", "special") if f"{name}." in "".join(parts[1:])]
     imports = ["from pathlib import Path\n"] * (not inline) + ["import numpy as np"]
-    imports += [f"from scipy import {', '.join(modules)}"] * bool(modules)
+    imports += ["import scipy"] * any("scipy." in part for part in parts[1:])
     head = "\n\n".join(textwrap.fill(text, WIDTH) for text in (f"From Regression Playground: {title}.", about))
     code = f'"""{head}\n"""\n\n' + "\n".join(imports) + "\n\n" + "\n\n\n".join(parts)
     return Script(code, None if inline else _csv(roles), about)

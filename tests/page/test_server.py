@@ -2,6 +2,8 @@
 
 import ast
 import json
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -29,6 +31,13 @@ def test_models_know_nothing_of_the_page():
     imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     assert not {name.split(".")[0] for name in imported} & {"dash", "plotly", "flask", "components"}
+
+
+def test_the_first_fit_does_not_wait_for_the_large_libraries():
+    first_fit = "import app, sys; app.server.test_client().post('/frame', json={'want': 'fit'}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", first_fit], cwd=ROOT, text=True).split()
+    assert "models.fitting" in loaded
+    assert not {"scipy.optimize", "scipy.interpolate", "scipy.spatial", "scipy.stats", "duckdb"} & set(loaded)
 
 
 @pytest.mark.parametrize(

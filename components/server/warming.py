@@ -1,0 +1,22 @@
+"""Loads what the first screen does not need, so that nobody waits for it later."""
+
+import gc
+import importlib
+import threading
+from functools import cache
+
+from components.server.jobs import have_a_worker_ready
+
+LATER = ("scipy.interpolate", "scipy.optimize")
+
+
+@cache
+def warm_up() -> None:
+    threading.Thread(target=_load, daemon=True).start()
+
+
+def _load() -> None:
+    have_a_worker_ready()
+    for name in LATER:
+        importlib.import_module(name)
+    gc.freeze()  # or each full collection would pause every request for 70 ms, to walk through the libraries
