@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import ROOT, launch, serving
 
-RUNS = 5
+RUNS = 7
 TRANSFERRED = "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
 
 
@@ -21,6 +21,7 @@ def main() -> None:
         browser = launch(playwright)
         for _ in range(RUNS):
             page = browser.new_context().new_page()
+            time.sleep(1)  # the last run's processes are still ending
             start = time.perf_counter()
             with serving(stdout=subprocess.DEVNULL) as (url, _):
                 page.goto(url, wait_until="commit")
@@ -29,7 +30,8 @@ def main() -> None:
                 page.wait_for_selector("[data-settled=true]")
                 sizes.append(page.evaluate(TRANSFERRED))
             page.context.close()
-    print(f"Command to drawn plot: {median(seconds):.2f} s (goal 3). First load: {max(sizes) / 1e6:.2f} MB (goal 2.5).")
+    print(f"Command to drawn plot: {median(seconds):.2f} s, from {min(seconds):.2f} to {max(seconds):.2f} (goal 3).")
+    print(f"First load: {max(sizes) / 1e6:.2f} MB (goal 2.5).")
 
 
 if __name__ == "__main__":
