@@ -16,7 +16,7 @@ export class Lane {
 
   /**
    * `describe()` gives the request that is wanted now, or null for none yet. `show(reply, request)` draws.
-   * `rest()` may delay the next request. `cancelled()` runs when the user stops a long job.
+   * `rest()` may delay the next request. `cancelled(request)` runs when the user stops a long job.
    */
   constructor({ describe, show, rest = () => {}, cancelled = () => {}, changed }) {
     Object.assign(this, { describe, show, rest, cancelled, changed });
@@ -69,7 +69,7 @@ export class Lane {
     const cancel = () => {
       this.#answered = key;
       job.stop.abort();
-      this.cancelled();
+      this.cancelled(request);
     };
     const onProgress = (message) => {
       if (job.stop.signal.aborted) return;

@@ -18,7 +18,8 @@ const isCurrent = (scene) => scene === store.scene || JSON.stringify(scene) === 
 
 /** `afterFit` are called whenever the main plot has been redrawn. */
 export function startLanes(afterFit) {
-  let [panelsDue, panelsAsked, panelsScene] = [0, 0, null];
+  let [panelsDue, panelsAsked, panelsScene, verdictScene] = [0, 0, null, null];
+  let unjudged = null; // the request for the panels on show, if their reply left the verdict for later
 
   const fit = new Lane({
     describe: () => requestFor("fit"),
@@ -36,27 +37,33 @@ export function startLanes(afterFit) {
   const panels = new Lane({
     describe() {
       const waiting = !shown.scene || (store.gesture ? panels.wasLong : !isCurrent(shown.scene));
-      return waiting ? null : requestFor("panels");
+      if (waiting) return null;
+      return requestFor(JSON.stringify(requestFor("panels")) === unjudged ? "verdict" : "panels");
     },
     async rest() {
       while (store.gesture && performance.now() < panelsDue) await pause(15);
       panelsAsked = performance.now();
     },
     async show(reply, request) {
+      if (request.want === "verdict") return judge(reply, request.scene);
       const waited = performance.now() - panelsAsked;
-      showVerdict(reply.verdict ?? {});
+      unjudged = reply.panels && !reply.verdict ? JSON.stringify(request) : null;
+      if (!unjudged) judge(reply, request.scene);
       panelsScene = request.scene;
       const refused = { refusal: reply.refusal ?? reply.invalid };
       const spent = await showPanels(reply.panels ?? [refused, refused], request);
+      report();
       // Slow replies mean a busy server, which is then asked less often.
       const gap = Math.max(PANEL_GAP_MS, spent / PANEL_SHARE, 8 * waited);
       // A panel that is itself being dragged has to keep up with the pointer.
       panelsDue = performance.now() + (store.gesture?.inPanel ? spent + waited : gap);
     },
-    cancelled() {
+    cancelled({ want }) {
+      judge({}, store.scene);
+      if (want === "verdict") return;
+      unjudged = null;
       const again = { label: "Compute", help: "Start the cancelled work again.", command: "repeat" };
       const stopped = { refusal: "Cancelled.", buttons: [again] };
-      showVerdict({});
       panelsScene = store.scene;
       showPanels([stopped, stopped], requestFor("panels"));
     },
@@ -68,6 +75,11 @@ export function startLanes(afterFit) {
     show: (reply, { scene }) => showSections(reply.sections ?? {}, scene),
     changed: report,
   });
+
+  function judge({ verdict = {} }, scene) {
+    showVerdict(verdict);
+    verdictScene = scene;
+  }
 
   function goBack(request, message, options) {
     notify(message);
@@ -91,6 +103,10 @@ export function startLanes(afterFit) {
     const page = find("#page");
     page.classList.toggle("fit-stale", !isCurrent(shown.scene) && (!store.gesture || fit.wasLong));
     page.classList.toggle("panels-stale", !isCurrent(panelsScene) && (!store.gesture || panels.wasLong));
+    page.classList.toggle(
+      "verdict-stale",
+      !isCurrent(verdictScene) && Boolean(!store.gesture || panels.wasLong || unjudged),
+    );
     if (reporting) return;
     reporting = true;
     while (controlsAreSyncing()) await pause(10);

@@ -34,9 +34,9 @@ from models.suggestions import with_part
 from tests.browser.driver import Playground, launch, serving
 
 WORST = 4
-STAGES = ("models: fit", "models: side panels", "page: curve", "page: side panels")
+STAGES = ("models: fit", "models: side panels", "page: curve", "page: side panels", "page: verdict")
 
-# Moves a point as a drag does, and gives the milliseconds until the curve, and then both panels, are painted.
+# Moves a point as a drag does, and gives the milliseconds until the curve, both panels and the verdict are painted.
 NUDGE = """async ([height, patience]) => {
   const [store, { shown }] = await Promise.all(
     ["store", "fit_card"].map((name) => import(`./assets/${name}.js`)));
@@ -58,8 +58,10 @@ NUDGE = """async ([height, patience]) => {
   const stale = () => page.classList.contains("panels-stale");
   await until(() => stale() || page.dataset.settled === "true");
   const panels = await until(() => !stale());
+  const judged = () => !page.classList.contains("verdict-stale");
+  const verdict = judged() ? panels : await until(judged);
   await until(() => page.dataset.settled === "true");
-  return [curve, panels];
+  return [curve, panels, verdict];
 }"""
 
 

@@ -1,5 +1,6 @@
 """The one function that answers the browser, whether it asks through a callback, a frame or a long job."""
 
+import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,16 +17,23 @@ from components.views.catalogue import VIEWS
 from components.views.look import Json
 from components.views.main import plot
 from components.views.panel import Panel
-from models.analysis.verdict import verdict_on
+from models.analysis.knobs import KnobName
+from models.analysis.sweep import Sweep
+from models.analysis.verdict import Sweeper, verdict_on
 from models.data.tables import TableMissing
 from models.errors import Refusal
 from models.progress import portion
+from models.recipe import Recipe
 
 log = logging.getLogger(__name__)
 
 
+class NotSwept(BaseException):
+    """Not an Exception, so that it is not mistaken for a fault."""
+
+
 def answer(context: Context) -> Json:
-    replies = {"fit": _fit, "panels": _panels, "controls": changed_sections, "action": _action}
+    replies = {"fit": _fit, "panels": _panels, "verdict": _verdict, "controls": changed_sections, "action": _action}
     return _guarded(lambda: replies[context.request.want](context))
 
 
@@ -41,13 +49,20 @@ def _fit(context: Context) -> Json:
 
 
 def _panels(context: Context) -> Json:
-    """A view that fails spoils only its own panel."""
+    """A view that fails spoils only its own panel. The verdict comes along if it needs no sweeps but the panels'."""
     panels: list[Json | None] = []
     for index, (name, size) in enumerate(zip(context.display.panels, context.request.panel_sizes, strict=True)):
-        with portion(index, 3):
+        with portion(index, 2):
             panels.append(_panel(context, name, size) if size else None)
-    with portion(2, 3):
-        return {"panels": panels, "verdict": _guarded(lambda: _verdict(context))}
+
+    def already_swept(recipe: Recipe, name: KnobName) -> Sweep:
+        if not context.has_swept(recipe, name):
+            raise NotSwept
+        return context.sweep(recipe, name)
+
+    with contextlib.suppress(NotSwept):
+        return {"panels": panels} | _guarded(lambda: _verdict(context, already_swept))
+    return {"panels": panels}
 
 
 def _panel(context: Context, name: str, size: Size) -> Json:
@@ -61,10 +76,12 @@ def _panel(context: Context, name: str, size: Size) -> Json:
     return {"name": name, "question": view.question} | _guarded(drawn)
 
 
-def _verdict(context: Context) -> Json:
+def _verdict(context: Context, sweep_of: Sweeper | None = None) -> Json:
     if context.no_fit or context.shown is not context.best or context.stage < len(context.stages) - 1:
-        return {}
-    return vars(verdict_on(context.recipe, context.data, context.scene.choosing, context.sweep))
+        return {"verdict": {}}
+    return {
+        "verdict": vars(verdict_on(context.recipe, context.data, context.scene.choosing, sweep_of or context.sweep))
+    }
 
 
 def _action(context: Context) -> Json:

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 from flask import request
 
-LANES = ("fit", "panels", "controls", "action")
+LANES = ("fit", "panels", "verdict", "controls", "action")
 
 
 def mailboxes() -> Component:

@@ -21,7 +21,7 @@ MAX_REQUEST_BYTES = 4_000_000
 BUDGET_SECONDS = 0.25  # of processor time, so that a busy server does not mistake small work for large
 SLICE_SECONDS = 0.004
 # Checkpoints cannot interrupt one large factorisation, so large data go to a long job unseen.
-MOST_CELLS = {"fit": 1_500_000, "controls": 1_500_000, "panels": 50_000, "action": 1_500_000}
+MOST_CELLS = {"fit": 1_500_000, "controls": 1_500_000, "panels": 50_000, "verdict": 50_000, "action": 1_500_000}
 
 _turns = Turns()
 _side_turns = threading.Semaphore(2)  # side panels and controls queue once more, so that few are ever ahead of a fit

@@ -59,7 +59,14 @@ def test_the_first_sample_has_a_clean_u_and_a_wild_degree_nine():
 )
 def test_the_verdict_on_forty_points_of_a_sine(basis, kind):
     data = {"source": {"kind": "sample", "count": 40, "seed": 1}}
-    assert reply("panels", data=data, recipe={"basis": basis})["verdict"]["kind"] == kind
+    assert reply("verdict", data=data, recipe={"basis": basis})["verdict"]["kind"] == kind
+
+
+def test_the_verdict_comes_with_the_panels_unless_it_would_hold_them_up():
+    assert reply("panels")["verdict"] == reply("verdict")["verdict"]
+    line = {"basis": {"kind": "linear"}}
+    assert "verdict" not in reply("panels", recipe=line)
+    assert reply("verdict", recipe=line)["verdict"]["sentence"]
 
 
 def test_the_error_curve_runs_past_interpolation_into_a_second_descent():
