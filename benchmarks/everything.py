@@ -27,7 +27,7 @@ from models.bases.gaussians import Gaussians
 from models.data.dataset import dataset_of
 from models.losses import AnyLoss
 from models.penalties import AnyPenalty
-from models.progress import watched
+from models.progress import Stopped, watched
 from models.recipe import Recipe, obstacles
 from models.searches import AnySearch
 from models.suggestions import with_part
@@ -63,10 +63,6 @@ NUDGE = """async ([height, patience]) => {
   await until(() => page.dataset.settled === "true");
   return [curve, panels, verdict];
 }"""
-
-
-class OutOfTime(BaseException):
-    pass
 
 
 @dataclass
@@ -105,12 +101,12 @@ def limited(work: Callable[[], object], patience: float) -> float:
 
     def check(share: float, doing: str) -> None:
         if time.perf_counter() > start + patience:
-            raise OutOfTime
+            raise Stopped
 
     try:
         with watched(check):
             work()
-    except OutOfTime:
+    except Stopped:
         return np.inf
     return 1000 * (time.perf_counter() - start)
 

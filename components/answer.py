@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,19 +18,14 @@ from components.views.catalogue import VIEWS
 from components.views.look import Json
 from components.views.main import plot
 from components.views.panel import Panel
-from models.analysis.knobs import KnobName
-from models.analysis.sweep import Sweep
-from models.analysis.verdict import Sweeper, verdict_on
+from models.analysis.verdict import verdict_on
 from models.data.tables import TableMissing
 from models.errors import Refusal
-from models.progress import portion
-from models.recipe import Recipe
+from models.progress import Stopped, portion, watched
+
+VERDICT_SECONDS = 0.03  # from the start of the panels; after that it is left for a request of its own
 
 log = logging.getLogger(__name__)
-
-
-class NotSwept(BaseException):
-    """Not an Exception, so that it is not mistaken for a fault."""
 
 
 def answer(context: Context) -> Json:
@@ -49,19 +45,19 @@ def _fit(context: Context) -> Json:
 
 
 def _panels(context: Context) -> Json:
-    """A view that fails spoils only its own panel. The verdict comes along if it needs no sweeps but the panels'."""
+    """A view that fails spoils only its own panel. The verdict comes along, unless it would hold them up."""
+    deadline = time.thread_time() + VERDICT_SECONDS
     panels: list[Json | None] = []
     for index, (name, size) in enumerate(zip(context.display.panels, context.request.panel_sizes, strict=True)):
         with portion(index, 2):
             panels.append(_panel(context, name, size) if size else None)
 
-    def already_swept(recipe: Recipe, name: KnobName) -> Sweep:
-        if not context.has_swept(recipe, name):
-            raise NotSwept
-        return context.sweep(recipe, name)
+    def stop_if_late(share: float, doing: str) -> None:
+        if time.thread_time() > deadline:
+            raise Stopped
 
-    with contextlib.suppress(NotSwept):
-        return {"panels": panels} | _guarded(lambda: _verdict(context, already_swept))
+    with contextlib.suppress(Stopped), watched(stop_if_late):
+        return {"panels": panels} | _guarded(lambda: _verdict(context))
     return {"panels": panels}
 
 
@@ -76,12 +72,10 @@ def _panel(context: Context, name: str, size: Size) -> Json:
     return {"name": name, "question": view.question} | _guarded(drawn)
 
 
-def _verdict(context: Context, sweep_of: Sweeper | None = None) -> Json:
+def _verdict(context: Context) -> Json:
     if context.no_fit or context.shown is not context.best or context.stage < len(context.stages) - 1:
         return {"verdict": {}}
-    return {
-        "verdict": vars(verdict_on(context.recipe, context.data, context.scene.choosing, sweep_of or context.sweep))
-    }
+    return {"verdict": vars(verdict_on(context.recipe, context.data, context.scene.choosing, context.sweep))}
 
 
 def _action(context: Context) -> Json:

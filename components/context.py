@@ -108,9 +108,6 @@ class Context:
             self._sweeps[recipe, name] = self._sweep(recipe, name)
         return self._sweeps[recipe, name]
 
-    def has_swept(self, recipe: Recipe, name: KnobName) -> bool:
-        return (recipe, name) in self._sweeps
-
     def _sweep(self, recipe: Recipe, name: KnobName) -> Sweep:
         swept, choosing, data = knob(recipe, name, self.data), self.scene.choosing, self.data
         # The knob's own setting does not affect its sweep, so moving along the curve finds it remembered.

@@ -12,6 +12,10 @@ Watcher = Callable[[float, str], None]
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
+class Stopped(BaseException):
+    """What a watcher raises to end the work. Not an Exception, so that nothing mistakes it for a fault."""
+
+
 def checkpoint(share: float = 0.0, doing: str = "") -> None:
     """Report the share of the work that is done. The watcher may raise, which ends the work."""
     if watcher := _watcher.get():

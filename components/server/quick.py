@@ -15,7 +15,7 @@ from components.server.warming import warm_up
 from models.data.dataset import terms_of
 from models.data.tables import TableMissing, Upload
 from models.errors import Refusal
-from models.progress import watched
+from models.progress import Stopped, watched
 
 MAX_REQUEST_BYTES = 4_000_000
 BUDGET_SECONDS = 0.25  # of processor time, so that a busy server does not mistake small work for large
@@ -26,10 +26,6 @@ MOST_CELLS = {"fit": 1_500_000, "controls": 1_500_000, "panels": 50_000, "verdic
 _turns = Turns()
 _side_turns = threading.Semaphore(2)  # side panels and controls queue once more, so that few are ever ahead of a fit
 _side_places = threading.Semaphore(24)  # any more are told to come back, which leaves threads free for fits
-
-
-class TooLong(BaseException):
-    """Not an Exception, so that no view mistakes it for a fault of its own."""
 
 
 def parsed(body: str | bytes) -> Request:
@@ -67,7 +63,7 @@ def _in_turn(context: Context) -> bytes:
         nonlocal slice_start
         now = time.thread_time()
         if now > start + BUDGET_SECONDS:
-            raise TooLong
+            raise Stopped
         if now > slice_start + SLICE_SECONDS:
             slice_start = now
             _turns.let_others_in()
@@ -75,9 +71,9 @@ def _in_turn(context: Context) -> bytes:
     with _turns, watched(stop_if_late):
         try:
             if _cells(context) > MOST_CELLS[context.request.want]:
-                raise TooLong
+                raise Stopped
             return encoded(answer(context))
-        except TooLong:
+        except Stopped:
             return encoded({"long": True})
         except TableMissing:
             return encoded({"missing": True})

@@ -21,7 +21,7 @@ from models.data.reader import read_table
 from models.data.table import Table
 from models.data.tables import TableMissing, Upload, file_key, table_finder, uploaded_tables
 from models.errors import Refusal
-from models.progress import watched
+from models.progress import Stopped, watched
 
 REPORT_SECONDS = 0.1
 
@@ -29,10 +29,6 @@ _jobs: queue.SimpleQueue[tuple[Request, bytes | None]] = queue.SimpleQueue()
 _tables: queue.SimpleQueue[Table | None] = queue.SimpleQueue()
 _stopping = threading.Event()
 _parent = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-
-
-class Stopped(BaseException):
-    """Not an Exception, so that no view mistakes it for a fault of its own."""
 
 
 def main() -> None:

@@ -62,11 +62,12 @@ def test_the_verdict_on_forty_points_of_a_sine(basis, kind):
     assert reply("verdict", data=data, recipe={"basis": basis})["verdict"]["kind"] == kind
 
 
-def test_the_verdict_comes_with_the_panels_unless_it_would_hold_them_up():
-    assert reply("panels")["verdict"] == reply("verdict")["verdict"]
-    line = {"basis": {"kind": "linear"}}
-    assert "verdict" not in reply("panels", recipe=line)
-    assert reply("verdict", recipe=line)["verdict"]["sentence"]
+def test_the_verdict_comes_with_the_panels_unless_it_would_hold_them_up(monkeypatch):
+    ridge = {"penalty": {"kind": "ridge"}}
+    monkeypatch.setattr("components.answer.VERDICT_SECONDS", -1)
+    assert set(reply("panels", recipe=ridge)) == {"panels"}
+    monkeypatch.setattr("components.answer.VERDICT_SECONDS", 1000)
+    assert reply("panels", recipe=ridge)["verdict"] == reply("verdict", recipe=ridge)["verdict"]
 
 
 def test_the_error_curve_runs_past_interpolation_into_a_second_descent():
