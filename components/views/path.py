@@ -78,11 +78,15 @@ def _on_axis(look: Look, weights: Floats, unit: float, scaled: bool) -> tuple[Fl
 
 
 def _weight_lines(look: Look, path: Path, heights: Floats, by_size: np.ndarray) -> list[Json]:
-    lesser = heights[:, by_size[MOST_COLOURED:MOST_DRAWN]].T
-    broken = np.column_stack([lesser, np.full(len(lesser), np.nan)]).ravel()
-    traces = [look.line("lesser", np.tile(np.append(path.lams, np.nan), len(lesser)), broken, look.spare, 1)]
+    def lines(uid: str, members: np.ndarray, colour: str, width: float) -> Json:
+        """Those of one colour share a trace, since Plotly's time grows with their number."""
+        broken = np.vstack([heights[:, members], np.full(len(members), np.nan)]).T.ravel()[:-1]
+        return look.line(uid, np.tile(np.append(path.lams, np.nan), len(members))[:-1], broken, colour, width)
+
     coloured = np.sort(by_size[:MOST_COLOURED])
-    traces += [look.line(f"w{j}", path.lams, heights[:, j], look.term(j), 1.8) for j in coloured]
+    hues = coloured % len(look.terms)
+    traces = [lines("lesser", by_size[MOST_COLOURED:MOST_DRAWN], look.spare, 1)]
+    traces += [lines(f"w{hue}", coloured[hues == hue], look.term(hue), 1.8) for hue in np.unique(hues)]
     # A ring marks each place where a weight becomes, or stops being, exactly zero.
     zero = path.weights[:, coloured] == 0
     turning = zero & ~(np.vstack([zero[:1], zero[:-1]]) & np.vstack([zero[1:], zero[-1:]]))
