@@ -87,8 +87,7 @@ def cases(count: int) -> Iterator[Case]:
 
     for basis, loss, penalty in itertools.product(*map(get_args, (AnyBasis, AnyLoss, AnyPenalty))):
         if not obstacles(recipe := built(basis=basis, loss=loss, penalty=penalty), rows):
-            group = "searches" if recipe.is_adaptive else "combinations"
-            yield Case(f"{basis.title}, {loss.title}, {penalty.title}", group, fresh(recipe=recipe))
+            yield Case(f"{basis.title}, {loss.title}, {penalty.title}", "combinations", fresh(recipe=recipe))
     for search in get_args(AnySearch)[1:]:
         yield Case(search.title, "searches", fresh(recipe=built(basis=Gaussians, search=search)))
     for name in VIEWS:

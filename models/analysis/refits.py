@@ -10,6 +10,7 @@ from models.analysis.trials import Outcome, Shrunk, Trial, mean_losses, scored_b
 from models.arrays import Floats
 from models.design import Design, design_for
 from models.errors import Refusal
+from models.features import Features
 from models.fitting import stages
 from models.losses import Squared
 from models.progress import checkpoint, portion
@@ -27,6 +28,7 @@ class Job:
     recipe: Recipe
     trial: Trial
     smaller: Sequence[int] = ()  # their numbers of features
+    features: Features | None = None  # where they have already been placed
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,7 @@ def _solved(jobs: Sequence[Job], lams: Floats | None) -> Iterator[tuple[_Posed, 
             rows = job.trial.train
             try:
                 with portion(index if job.recipe.is_adaptive else done, len(jobs), "Refitting"):
-                    features = stages(job.recipe, rows)[-1].features
+                    features = stages(job.recipe, rows)[-1].features if job.features is None else job.features
                 yield _Posed(job, rows, design_for(job.recipe, features, rows.x))
             except Refusal:
                 if lams is not None:

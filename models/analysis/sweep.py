@@ -25,6 +25,7 @@ from models.penalties import Curvature, ElasticNet, Lasso, NoPenalty, Ridge, Shr
 from models.progress import each
 from models.recipe import Recipe
 from models.rows import Partition, Rows
+from models.searches.base import AllTerms
 from models.smoothing import smoother_of
 from models.solvers.batches import stacked
 
@@ -124,7 +125,14 @@ def _nested(recipe: Recipe, knob: Knob, trials: list[Trial], loo: bool) -> list[
 
 def _one_by_one(recipe: Recipe, knob: Knob, trials: list[Trial], loo: bool) -> list[Outcome]:
     models = [knob.set(recipe, value) for value in knob.values]
-    found = refitted([Job(model, trial) for model in models for trial in trials], loo)
+    by_size = knob.name == "size" and isinstance(recipe.search, AllTerms)
+
+    def jobs(trial: Trial) -> list[Job]:
+        placed = recipe.basis.at_sizes(knob.values.astype(int).tolist(), trial.train) if by_size else None
+        return [Job(model, trial, features=placed[index] if placed else None) for index, model in enumerate(models)]
+
+    by_value = zip(*each(trials, jobs, "Refitting"), strict=True)  # so that a batch holds problems of one size
+    found = refitted([job for group in by_value for job in group], loo)
     return [Outcome.joined(found[index :: len(trials)]) for index in range(len(trials))]
 
 

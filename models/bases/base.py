@@ -1,6 +1,7 @@
 """What every basis has, and the ways of laying one out along the data."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -37,6 +38,10 @@ class Basis(Part):
     def steps(self, rows: Rows) -> list[tuple[Features, str]]:
         """The features on the way to their placing, each with a note on what just happened."""
         return [(self.place(rows), "")]
+
+    def at_sizes(self, sizes: Sequence[int], rows: Rows) -> list[Features] | None:
+        """The features at each of some rising sizes, where that is quicker than placing them one by one."""
+        return None
 
     def obstacle(self, rows: Rows) -> str | None:
         """Why this basis cannot be placed on these rows, and what to do instead."""

@@ -1,6 +1,6 @@
 """MARS: products of hinges max(0, ±(x - t)), with the knots t and the products chosen to suit y."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isfinite
@@ -12,7 +12,7 @@ from models.features import Digits, Features, Term, labels_of
 from models.memo import remembered
 from models.part import parameter
 from models.rows import Rows
-from models.solvers.mars import Hinge, Product, mars, term_values
+from models.solvers.mars import Hinge, Product, mars, mars_at_limits, term_values
 
 
 class Mars(Basis):
@@ -44,6 +44,10 @@ class Mars(Basis):
     def steps(self, rows: Rows) -> list[tuple[Features, str]]:
         return _steps(self, rows)
 
+    def at_sizes(self, sizes: Sequence[int], rows: Rows) -> list[Features]:
+        paths, spans = mars_at_limits(rows.x, rows.y, sizes, self.max_degree, self.knot_cost), _spans(rows)
+        return [Hinges(path.chosen if self.prune else path.terms, spans) for path in paths]
+
 
 @dataclass(frozen=True, eq=False)
 class Hinges(Features):
@@ -68,10 +72,14 @@ class Hinges(Features):
         return f"max(0, {digits.position(hinge.knot, scale)} - {x})"
 
 
+def _spans(rows: Rows) -> tuple[Span, ...]:
+    return tuple(Span.of(values) for values in rows.x.T)
+
+
 @remembered
 def _steps(basis: Mars, rows: Rows) -> list[tuple[Features, str]]:
     path = mars(rows.x, rows.y, basis.max_terms, basis.max_degree, basis.knot_cost)
-    spans = tuple(Span.of(values) for values in rows.x.T)
+    spans = _spans(rows)
     labels = labels_of(Hinges(path.terms, spans), rows.names)
 
     def story() -> Iterator[tuple[Iterable[int], str]]:

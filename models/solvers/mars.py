@@ -1,12 +1,15 @@
 """Multivariate adaptive regression splines: grow a model of hinges greedily, then prune it by GCV."""
 
+import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from models.arrays import EPSILON, Floats
-from models.progress import portion
+from models.progress import each, portion
 from models.solvers.hinge_candidates import Candidates
 from models.solvers.stepwise import REDUNDANT, Members, Selection, add_in_turn, compress, remove_in_turn
 
@@ -58,12 +61,22 @@ def gcv(rss: Floats | float, size: Floats | int, count: int, knot_cost: float) -
 
 def mars(x: Floats, y: Floats, max_terms: int = 21, max_degree: int = 1, knot_cost: float = 2.0) -> MarsPath:
     """`max_terms` counts the intercept; `max_degree` is the most hinges in one product."""
-    with portion(0, 2):
-        terms, grown = _forward_pass(x, y, min(max_terms, len(y)), max_degree)
-    with portion(1, 2):
+    return mars_at_limits(x, y, [max_terms], max_degree, knot_cost)[0]
+
+
+def mars_at_limits(x: Floats, y: Floats, limits: Sequence[int], max_degree: int, knot_cost: float) -> list[MarsPath]:
+    """`mars` for each of some rising `max_terms`. They share a forward pass, up to the last term of each."""
+
+    @cache
+    def pruned(terms: tuple[Product, ...], grown: tuple[int, ...]) -> MarsPath:
         deletion = _backward_pass(term_values(terms, x), y)
-    rss = np.maximum(deletion.rss, EPSILON * deletion.rss[0])  # among perfect fits, the smallest wins
-    return MarsPath(terms, grown, deletion.members, gcv(rss, np.arange(len(rss), dtype=float), len(y), knot_cost))
+        rss = np.maximum(deletion.rss, EPSILON * deletion.rss[0])  # among perfect fits, the smallest wins
+        return MarsPath(terms, grown, deletion.members, gcv(rss, np.arange(len(rss), dtype=float), len(y), knot_cost))
+
+    with portion(0, 2):
+        passes = list(_forward_passes(x, y, [min(limit, len(y)) for limit in limits], max_degree))
+    with portion(1, 2):
+        return each(passes, lambda found: pruned(*found))
 
 
 def _backward_pass(values: Floats, y: Floats) -> Selection:
@@ -88,12 +101,12 @@ class _Span:
         return self._rows[: self.size]
 
     def extend(self, values: Floats) -> bool:
-        """False if the span is full or already holds this unit vector."""
+        """False if the span already holds this unit vector."""
         directions = self.directions
         for _ in range(2):
             values = values - directions.dot(values).dot(directions)
         length = values.dot(values) ** 0.5
-        if length <= REDUNDANT or self.size == len(self._rows):
+        if length <= REDUNDANT:
             return False
         self._rows[self.size] = values / length
         self.size += 1
@@ -107,32 +120,59 @@ def _unit(values: Floats) -> Floats:
     return values / values.dot(values) ** 0.5
 
 
-def _forward_pass(x: Floats, y: Floats, max_terms: int, max_degree: int) -> tuple[tuple[Product, ...], tuple[int, ...]]:
-    if max_terms < 2 or not x.size or np.ptp(y) <= 16 * EPSILON * np.abs(y).max():
-        return (), (0,)
-    count, inputs = x.shape
-    span, candidates = _Span(count, max_terms), Candidates(x, _unit(y - y.mean()))
-    parents: list[Product] = []
-    fresh: dict[Product, Floats] = {(): np.ones(count)}
-    terms: list[Product] = []
-    grown = [0]
-    while span.size < max_terms:
-        allowed = np.ones((len(fresh), inputs), dtype=bool)
-        for row, term in zip(allowed, fresh, strict=True):
+class _Growth:
+    """A forward pass under way."""
+
+    def __init__(self, x: Floats, y: Floats, capacity: int, max_degree: int) -> None:
+        self.x, self.capacity, self.max_degree = x, capacity, min(max_degree, x.shape[1])
+        self.span, self.candidates = _Span(len(x), capacity), Candidates(x, _unit(y - y.mean()))
+        self.parents: tuple[Product, ...] = ()
+        self.fresh: dict[Product, Floats] = {(): np.ones(len(x))}  # parents that are yet to be scored
+        self.terms: tuple[Product, ...] = ()
+        self.grown: tuple[int, ...] = (0,)
+        self.ended = False
+
+    def score(self) -> None:
+        allowed = np.ones((len(self.fresh), self.x.shape[1]), dtype=bool)
+        for row, term in zip(allowed, self.fresh, strict=True):
             row[[hinge.column for hinge in term]] = False
-        candidates.update(span.directions, np.array([*fresh.values()]), allowed, span.size / max_terms)
-        parents += fresh
-        fresh = {}
-        gain, parent, knot, column = candidates.take_best(pair=span.size + 2 <= max_terms)
-        if gain < WORTHWHILE:
-            break
-        at = float(candidates.grid.values[column, knot])
-        pair = tuple((*parents[parent], Hinge(column, sign, at)) for sign in (1, -1))
-        for term, values in zip(pair, map(_unit, term_values(pair, x).T), strict=True):
-            if span.extend(values):
-                terms.append(term)
-                if len(term) < min(max_degree, inputs):
-                    fresh[term] = values
-        if len(terms) > grown[-1]:
-            grown.append(len(terms))
-    return tuple(terms), tuple(grown)
+        values = np.array([*self.fresh.values()])
+        self.candidates.update(self.span.directions, values, allowed, self.span.size / self.capacity)
+        self.parents, self.fresh = (*self.parents, *self.fresh), {}
+
+    def grow(self, limit: int, pairs: bool) -> None:
+        """By reflected pairs while there is room for one, or else by a single last hinge."""
+        while not self.ended and self.span.size + 1 + pairs <= limit:
+            self.score()
+            gain, parent, knot, column = self.candidates.take_best(pairs)
+            if gain < WORTHWHILE:
+                self.ended = True
+                return
+            at = float(self.candidates.grid.values[column, knot])
+            pair = tuple((*self.parents[parent], Hinge(column, sign, at)) for sign in (1, -1))
+            for term, values in zip(pair, map(_unit, term_values(pair, self.x).T), strict=True):
+                if self.span.size < limit and self.span.extend(values):
+                    self.terms += (term,)
+                    if len(term) < self.max_degree:
+                        self.fresh[term] = values
+            if len(self.terms) > self.grown[-1]:
+                self.grown += (len(self.terms),)
+
+    def branch(self) -> Self:
+        self.score()
+        shared = (self.x, self.candidates.grid, self.parents, self.terms)
+        return copy.deepcopy(self, {id(part): part for part in shared})
+
+
+def _forward_passes(
+    x: Floats, y: Floats, limits: list[int], max_degree: int
+) -> Iterator[tuple[tuple[Product, ...], tuple[int, ...]]]:
+    if limits[-1] < 2 or not x.size or np.ptp(y) <= 16 * EPSILON * np.abs(y).max():
+        yield from [((), (0,))] * len(limits)
+        return
+    trunk = _Growth(x, y, limits[-1], max_degree)
+    for limit in limits:
+        trunk.grow(limit, pairs=True)
+        last = trunk.branch() if not trunk.ended and trunk.span.size < limit < limits[-1] else trunk
+        last.grow(limit, pairs=False)
+        yield last.terms, last.grown

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from models.solvers.hinge_candidates import KnotGrid
-from models.solvers.mars import Hinge, mars, term_values
+from models.solvers.mars import Hinge, mars, mars_at_limits, term_values
 from models.solvers.stepwise import backward
 
 
@@ -88,3 +88,15 @@ def test_pruning_is_backward_selection_even_on_twin_inputs(seed, apart):
     x = np.column_stack([x, x[:, 0] + apart * np.random.default_rng(seed).normal(size=len(x))])
     path = mars(x, y, 21, 1)
     assert path.pruned == backward(term_values(path.terms, x), y).members
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_limits_that_share_a_forward_pass_get_their_own_models(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.random((int(rng.choice([7, 30, 120])), 1 + seed % 3)).round(1 + seed % 2 * 5)
+    y = np.sin(6 * x[:, 0]) * (1 + x[:, -1]) + 0.2 * rng.normal(size=len(x))
+    limits = [1, 2, 3, 4, 5, 8, 9, 14, 21, 61]
+    for limit, shared in zip(limits, mars_at_limits(x, y, limits, 2, 2.0), strict=True):
+        alone = mars(x, y, limit, 2)
+        assert (shared.terms, shared.chosen) == (alone.terms, alone.chosen)
+        assert len(shared.terms) < limit
