@@ -11,14 +11,17 @@ import * as store from "./store.js";
 import { requestFor } from "./surroundings.js";
 
 const HEAD_START_MS = 60; // the longest that the controls wait for the fit
+const PANELS_FIRST_MS = 300; // and for the panels
 const PANEL_GAP_MS = 220; // in a gesture, between redraws of the side panels
 const PANEL_SHARE = 0.15; // of the page's time in a gesture, at most
 
 const isCurrent = (scene) => scene === store.scene || JSON.stringify(scene) === JSON.stringify(store.scene);
+const butForPoints = (scene) => JSON.stringify({ ...scene, data: { ...scene.data, edits: null } });
 
 /** `afterFit` are called whenever the main plot has been redrawn. */
 export function startLanes(afterFit) {
   let [panelsDue, panelsAsked, panelsScene, verdictScene] = [0, 0, null, null];
+  let controlsFor = null;
   let unjudged = null; // the request for the panels on show, if their reply left the verdict for later
 
   const fit = new Lane({
@@ -72,7 +75,15 @@ export function startLanes(afterFit) {
 
   const controls = new Lane({
     describe: () => (store.gesture ? null : { ...requestFor("controls"), mounted }),
-    show: (reply, { scene }) => showSections(reply.sections ?? {}, scene),
+    // Moving a point seldom changes the controls, so then the panels go first.
+    async rest() {
+      const until = performance.now() + PANELS_FIRST_MS;
+      while (panels.isBusy && performance.now() < until && butForPoints(store.scene) === controlsFor) await pause(15);
+    },
+    show(reply, { scene }) {
+      controlsFor = butForPoints(scene);
+      return showSections(reply.sections ?? {}, scene);
+    },
     changed: report,
   });
 
