@@ -16,10 +16,11 @@ export class Lane {
 
   /**
    * `describe()` gives the request that is wanted now, or null for none yet. `show(reply, request)` draws.
+   * `showEarly(instalment, request)` draws what arrives ahead of the reply.
    * `rest()` may delay the next request. `cancelled(request)` runs when the user stops a long job.
    */
-  constructor({ describe, show, rest = () => {}, cancelled = () => {}, changed }) {
-    Object.assign(this, { describe, show, rest, cancelled, changed });
+  constructor({ describe, show, showEarly, rest = () => {}, cancelled = () => {}, changed }) {
+    Object.assign(this, { describe, show, showEarly, rest, cancelled, changed });
   }
 
   get isBusy() {
@@ -77,10 +78,12 @@ export class Lane {
       showProgress(this, message, cancel);
       this.#dropIfOutdated();
     };
-    const direct = Boolean(store.gesture) || !isConnected();
+    const onInstalment =
+      this.showEarly && ((part) => job.stop.signal.aborted || this.showEarly(part, request).catch(reportError));
+    const direct = Boolean(store.gesture || onInstalment) || !isConnected();
     let reply;
     try {
-      reply = await ask(request, { direct, signal: job.stop.signal, onProgress });
+      reply = await ask(request, { direct, signal: job.stop.signal, onProgress, onInstalment });
     } catch {
       if (job.stop.signal.aborted) return;
       setConnected(false);

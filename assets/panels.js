@@ -1,30 +1,22 @@
 // The two side panels, whose curves are also controls.
 
-import { afterPaint, clamp, element, find, findAll, nearestIndex, setData, setText } from "./dom.js";
+import { clamp, element, find, findAll, nearestIndex, setData, setText } from "./dom.js";
 import { follow } from "./drag.js";
 import { areaOf, refill, showInCard } from "./plots.js";
 import * as store from "./store.js";
 
 const figures = [];
 
-/** Resolves with the milliseconds that the drawing took from the page. */
-export async function showPanels(panels, request) {
-  let spent = 0;
-  for (const [index, card] of findAll("#side .panel").entries()) {
-    const panel = panels[index];
-    if (!panel || !request.panel_sizes[index]) continue;
-    const start = performance.now();
-    setText(find("h2", card), panel.plot?.title ?? panel.question ?? "");
-    refill(find(".buttons", card), panel.plot?.buttons ?? panel.buttons ?? [], button);
-    await showInCard(card, panel, request.panel_sizes[index]);
-    card.dataset.view = panel.name ?? "";
-    card.classList.toggle("steerable", Boolean(panel.plot?.handle));
-    figures[index] = panel.plot;
-    store.builtFor(card, request.scene);
-    spent += performance.now() - start;
-    if (store.gesture) await afterPaint(); // lets the main plot in between
-  }
-  return spent;
+export async function showPanel(index, panel, request) {
+  const [card, size] = [findAll("#side .panel")[index], request.panel_sizes[index]];
+  if (!size) return;
+  setText(find("h2", card), panel.plot?.title ?? panel.question ?? "");
+  refill(find(".buttons", card), panel.plot?.buttons ?? panel.buttons ?? [], button);
+  await showInCard(card, panel, size);
+  card.dataset.view = panel.name ?? "";
+  card.classList.toggle("steerable", Boolean(panel.plot?.handle));
+  figures[index] = panel.plot;
+  store.builtFor(card, request.scene);
 }
 
 function button({ label, help, action, arguments: args, edits, command }) {

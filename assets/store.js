@@ -19,6 +19,10 @@ export function announce() {
   for (const listener of listeners) listener();
 }
 
+export function isCurrent(other) {
+  return other === scene || JSON.stringify(other) === JSON.stringify(scene);
+}
+
 export function valueAt(path, within = scene) {
   return path.split(".").reduce((value, key) => value?.[key], within);
 }

@@ -105,7 +105,7 @@ class Student:
                 continue
             self.changed.clear()
             start = time.perf_counter()
-            while b"question" not in (panels := self.side.ask("panels", self.scene, self.dragging)):
+            while b"verdict" not in self.side.ask("panels", self.scene, direct=True):
                 if not self.tally.running:
                     return
                 time.sleep(self.chance.uniform(0.3, 0.9))
@@ -113,8 +113,6 @@ class Student:
             if self.dragging:
                 time.sleep(max(0, min(max(PANEL_GAP_SECONDS, 8 * waited), self.tally.until - time.monotonic())))
                 continue
-            if b"verdict" not in panels:
-                self.side.ask("verdict", self.scene, False)
             reply = orjson.loads(self.side.ask("controls", self.scene, False, mounted=mounted))
             sections = orjson.loads(reply["response"]["controls-reply"]["value"][2:]).get("sections", {})
             mounted |= {name: section["digest"] for name, section in sections.items()}

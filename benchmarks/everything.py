@@ -55,10 +55,10 @@ NUDGE = """async ([height, patience]) => {
   store.endGesture(gesture);
   const curve = await until(() => shown.scene === store.scene);
   const page = document.querySelector("#page");
-  const stale = () => page.classList.contains("panels-stale");
-  await until(() => stale() || page.dataset.settled === "true");
+  const stale = () => document.querySelector("#side .stale");
+  if (!stale()) await until(() => stale() || page.dataset.settled === "true");
   const panels = await until(() => !stale());
-  const judged = () => !page.classList.contains("verdict-stale");
+  const judged = () => !document.querySelector("#verdict.stale");
   const verdict = judged() ? panels : await until(judged);
   await until(() => page.dataset.settled === "true");
   return [curve, panels, verdict];

@@ -1,10 +1,9 @@
 """The one function that answers the browser, whether it asks through a callback, a frame or a long job."""
 
-import contextlib
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import orjson
 from pydantic import ValidationError
@@ -21,20 +20,34 @@ from components.views.panel import Panel
 from models.analysis.verdict import verdict_on
 from models.data.tables import TableMissing
 from models.errors import Refusal
-from models.progress import Stopped, portion, watched
-
-VERDICT_SECONDS = 0.03  # from the start of the panels; after that it is left for a request of its own
 
 log = logging.getLogger(__name__)
 
 
+def instalments(context: Context) -> list[Callable[[], Json]]:
+    """The work of a reply, in pieces that can each be sent when done. One that fails spoils only itself."""
+    works: dict[str, list[Callable[[Context], Json]]] = {
+        "fit": [_fit],
+        # The second panel's usual view is the quicker to compute and the slower to draw, so it goes first.
+        "panels": [partial(_panel, 1), partial(_panel, 0), _verdict],
+        "controls": [changed_sections],
+        "action": [_action],
+    }
+    return [partial(_guarded, partial(work, context)) for work in works[context.request.want]]
+
+
 def answer(context: Context) -> Json:
-    replies = {"fit": _fit, "panels": _panels, "verdict": _verdict, "controls": changed_sections, "action": _action}
-    return _guarded(lambda: replies[context.request.want](context))
+    """The whole reply at once."""
+    return {key: value for work in instalments(context) for key, value in work().items()}
 
 
 def encoded(reply: Json) -> bytes:
     return orjson.dumps(reply, default=lambda component: component.to_plotly_json(), option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def line(reply: Json, more: bool = False) -> bytes:
+    """Replies travel as lines of JSON. The browser reads on after one that says `more`."""
+    return encoded(reply | {"more": True} if more else reply) + b"\n"
 
 
 def _fit(context: Context) -> Json:
@@ -44,24 +57,12 @@ def _fit(context: Context) -> Json:
     return reply
 
 
-def _panels(context: Context) -> Json:
-    """A view that fails spoils only its own panel. The verdict comes along, unless it would hold them up."""
-    deadline = time.thread_time() + VERDICT_SECONDS
-    panels: list[Json | None] = []
-    for index, (name, size) in enumerate(zip(context.display.panels, context.request.panel_sizes, strict=True)):
-        with portion(index, 2):
-            panels.append(_panel(context, name, size) if size else None)
-
-    def stop_if_late(share: float, doing: str) -> None:
-        if time.thread_time() > deadline:
-            raise Stopped
-
-    with contextlib.suppress(Stopped), watched(stop_if_late):
-        return {"panels": panels} | _guarded(lambda: _verdict(context))
-    return {"panels": panels}
+def _panel(index: int, context: Context) -> Json:
+    name, size = context.display.panels[index], context.request.panel_sizes[index]
+    return {f"panel{index}": _view(context, name, size) if size else None}
 
 
-def _panel(context: Context, name: str, size: Size) -> Json:
+def _view(context: Context, name: str, size: Size) -> Json:
     if not (view := VIEWS.get(name)):
         return {"name": name, "question": "", "refusal": f"There is no view called “{name}”. Pick another."}
 

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 from flask import request
 
-LANES = ("fit", "panels", "verdict", "controls", "action")
+LANES = ("fit", "controls", "action")
 
 
 def mailboxes() -> Component:
@@ -24,9 +24,10 @@ def register(app: Dash) -> None:
 
 def _reply(asked: Any) -> str:
     """Both ways it is a ticket, a space and a body: text, which Dash passes on without walking through it."""
-    from components.server.quick import quick_reply  # loaded on first use; see page.py
+    from components.server.quick import quick_lines  # loaded on first use; see page.py
 
     if not isinstance(asked, str):
         raise PreventUpdate
     ticket, _, body = asked.partition(" ")
-    return f"{ticket[:20]} {quick_reply(body, request.remote_addr or '').decode()}"
+    *_, reply = quick_lines(body, request.remote_addr or "")
+    return f"{ticket[:20]} {reply.decode()}"

@@ -12,7 +12,7 @@ Size = tuple[Pixels, Pixels]
 
 
 class Request(Part):
-    want: Literal["fit", "panels", "verdict", "controls", "action"]
+    want: Literal["fit", "panels", "controls", "action"]
     scene: Scene = Scene()
     visitor: str = Field("", max_length=40)  # random for each page; it only serves the limit on rate
     theme: Literal["light", "dark"] = "light"

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from components.answer import encoded
+from components.answer import line
 from components.request import Request
 from models import memo
 from models.data.tables import Upload, uploaded_tables
@@ -83,12 +83,12 @@ def have_a_worker_ready() -> None:
 def streamed(request: Request, attachment: bytes | None) -> Iterator[bytes]:
     """Lines of JSON: progress, then the reply. Closing the iterator cancels the work."""
     if not _admitted.acquire(blocking=False):
-        yield _line(BUSY)
+        yield line(BUSY)
         return
     places = _running if attachment is None else _reading
     try:
         while not places.acquire(timeout=HEARTBEAT_SECONDS):
-            yield _line({"progress": 0, "doing": "Waiting for other work"})
+            yield line({"progress": 0, "doing": "Waiting for other work"})
         try:
             yield from _run(request, attachment)
         finally:
@@ -108,7 +108,9 @@ def _run(request: Request, attachment: bytes | None) -> Iterator[bytes]:
             except queue.Empty:
                 kind, content = "progress", progress
             if kind == "progress":
-                yield _line(progress := content)
+                yield line(progress := content)
+            elif kind == "instalment":
+                yield content
             elif kind == "wants table":
                 worker.send("table", uploaded_tables.get(content.cache_key))
             elif kind == "read table":
@@ -117,9 +119,9 @@ def _run(request: Request, attachment: bytes | None) -> Iterator[bytes]:
             else:
                 finished = True
                 worker.rest(reusable=kind == "done")
-                yield _result(content) if kind == "done" else _line({"refusal": "The work ran out of memory."})
+                yield _result(content) if kind == "done" else line({"refusal": "The work ran out of memory."})
                 return
-        yield _line({"refusal": f"The work was stopped after {LONGEST_SECONDS // 60} minutes. Try a smaller model."})
+        yield line({"refusal": f"The work was stopped after {LONGEST_SECONDS // 60} minutes. Try a smaller model."})
     finally:
         if not finished:
             worker.stop()
@@ -136,8 +138,4 @@ def _free_worker() -> Worker:
 def _result(content: tuple[bytes, dict[bytes, Any]]) -> bytes:
     reply, remembered = content
     memo.keep(remembered)
-    return reply + b"\n"
-
-
-def _line(message: dict[str, Any]) -> bytes:
-    return encoded(message) + b"\n"
+    return reply

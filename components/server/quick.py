@@ -2,16 +2,19 @@
 
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 
 from pydantic import ValidationError
 
-from components.answer import answer, encoded
+from components.answer import instalments, line
 from components.context import Context
 from components.request import Request, explained
 from components.server.jobs import BUSY
 from components.server.rates import is_allowed
 from components.server.turns import Turns
 from components.server.warming import warm_up
+from components.views.look import Json
 from models.data.dataset import terms_of
 from models.data.tables import TableMissing, Upload
 from models.errors import Refusal
@@ -20,12 +23,13 @@ from models.progress import Stopped, watched
 MAX_REQUEST_BYTES = 4_000_000
 BUDGET_SECONDS = 0.25  # of processor time, so that a busy server does not mistake small work for large
 SLICE_SECONDS = 0.004
+MOST_IN_SIDE_LINE = 24  # any more are told to come back, which leaves threads free for fits
 # Checkpoints cannot interrupt one large factorisation, so large data go to a long job unseen.
-MOST_CELLS = {"fit": 1_500_000, "controls": 1_500_000, "panels": 50_000, "verdict": 50_000, "action": 1_500_000}
+MOST_CELLS = {"fit": 1_500_000, "controls": 1_500_000, "panels": 50_000, "action": 1_500_000}
 
 _turns = Turns()
 _side_turns = threading.Semaphore(2)  # side panels and controls queue once more, so that few are ever ahead of a fit
-_side_places = threading.Semaphore(24)  # any more are told to come back, which leaves threads free for fits
+_in_side_line: set[int] = set()
 
 
 def parsed(body: str | bytes) -> Request:
@@ -37,26 +41,43 @@ def parsed(body: str | bytes) -> Request:
         raise Refusal(explained(error)) from None
 
 
-def quick_reply(body: str | bytes, address: str = "") -> bytes:
+def quick_lines(body: str | bytes, address: str = "") -> Iterator[bytes]:
+    """Nothing is held while a line is being sent, so a slow reader keeps nobody waiting."""
     try:
         request = parsed(body)
     except Refusal as refusal:
-        return encoded({"invalid": str(refusal)})
-    if not is_allowed(request.visitor, address):
-        return encoded(BUSY)
-    if request.want in ("fit", "action"):
-        return _in_turn(Context(request))
-    if not _side_places.acquire(blocking=False):
-        return encoded(BUSY)
+        yield line({"invalid": str(refusal)})
+        return
+    is_side = request.want in ("panels", "controls")
+    if not is_allowed(request.visitor, address) or (is_side and len(_in_side_line) >= MOST_IN_SIDE_LINE):
+        yield line(BUSY)
+        return
+    context = Context(request)
+    works = instalments(context)
+    try:
+        for work in works:
+            with _side_turn() if is_side else nullcontext():
+                reply = _in_turn(context, work)
+            yield line(reply, more=work is not works[-1])
+    except Stopped:
+        yield line({"long": True})
+    except TableMissing:
+        yield line({"missing": True})
+    if is_side:
+        warm_up()  # by now the first visitor has a plot to look at
+
+
+@contextmanager
+def _side_turn() -> Iterator[None]:
+    _in_side_line.add(threading.get_ident())
     try:
         with _side_turns:
-            return _in_turn(Context(request))
+            yield
     finally:
-        warm_up()  # by now the first visitor has a plot to look at
-        _side_places.release()
+        _in_side_line.remove(threading.get_ident())
 
 
-def _in_turn(context: Context) -> bytes:
+def _in_turn(context: Context, work: Callable[[], Json]) -> Json:
     start = slice_start = time.thread_time()
 
     def stop_if_late(share: float, doing: str) -> None:
@@ -69,14 +90,9 @@ def _in_turn(context: Context) -> bytes:
             _turns.let_others_in()
 
     with _turns, watched(stop_if_late):
-        try:
-            if _cells(context) > MOST_CELLS[context.request.want]:
-                raise Stopped
-            return encoded(answer(context))
-        except Stopped:
-            return encoded({"long": True})
-        except TableMissing:
-            return encoded({"missing": True})
+        if _cells(context) > MOST_CELLS[context.request.want]:
+            raise Stopped
+        return work()
 
 
 def _cells(context: Context) -> int:

@@ -1,4 +1,4 @@
-"""The two routes beside Dash's own: one for the frames of a gesture, one for long jobs."""
+"""The two routes beside Dash's own: one for the frames of a gesture and the side panels, one for long jobs."""
 
 import threading
 
@@ -7,12 +7,13 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from components.answer import encoded
 from components.server.jobs import BUSY, streamed
-from components.server.quick import MAX_REQUEST_BYTES, parsed, quick_reply
+from components.server.quick import MAX_REQUEST_BYTES, parsed, quick_lines
 from components.server.rates import is_allowed
 from models.data.reader.limits import MAX_BYTES
 from models.errors import Refusal
 
 LINES = "application/x-ndjson"
+UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx would hold each line back until the last
 SMALL_BYTES = 10_000_000
 
 _large_files = threading.Semaphore(2)  # each is held in memory until its job ends
@@ -28,7 +29,7 @@ def respond(name: str) -> Response:
 
 def _frame() -> Response:
     request.max_content_length = MAX_REQUEST_BYTES
-    return Response(quick_reply(request.get_data(), request.remote_addr or ""), mimetype=LINES)
+    return Response(quick_lines(request.get_data(), request.remote_addr or ""), mimetype=LINES, headers=UNBUFFERED)
 
 
 def _job() -> Response:
@@ -51,6 +52,6 @@ def _job() -> Response:
     except BaseException:
         release()
         raise
-    response = Response(streamed(asked, attachment), mimetype=LINES, headers={"X-Accel-Buffering": "no"})
+    response = Response(streamed(asked, attachment), mimetype=LINES, headers=UNBUFFERED)
     response.call_on_close(release)
     return response

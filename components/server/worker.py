@@ -13,7 +13,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from components.answer import answer, encoded
+from components.answer import instalments, line
 from components.context import Context
 from components.request import Request
 from models import memo
@@ -21,7 +21,7 @@ from models.data.reader import read_table
 from models.data.table import Table
 from models.data.tables import TableMissing, Upload, file_key, table_finder, uploaded_tables
 from models.errors import Refusal
-from models.progress import Stopped, watched
+from models.progress import Stopped, portion, watched
 
 REPORT_SECONDS = 0.1
 
@@ -83,14 +83,19 @@ def _job(request: Request, attachment: bytes | None) -> tuple[bytes, dict[bytes,
     table_finder.set(partial(_find_table, attachment))
     with watched(report), memo.recording() as remembered:
         try:
-            reply = answer(Context(request, attachment))
+            works = instalments(Context(request, attachment))
+            for index, work in enumerate(works):
+                with portion(index, len(works)):
+                    reply = work()
+                if work is not works[-1]:
+                    _send("instalment", line(reply, more=True))
         except TableMissing:
             reply = {"missing": True}
         finally:
             table_finder.set(None)
     if read := reply.pop("table", None):  # an action that has read a file hands its table to the parent
         _send("read table", read)
-    return encoded(reply), remembered
+    return line(reply), remembered
 
 
 def _find_table(attachment: bytes | None, source: Upload) -> Table:

@@ -53,7 +53,7 @@ def _assert_drawing_agrees(app, model, train):
 
 
 def _assert_panels_agree(app, scene, reply):
-    for card, panel in zip(app.page.locator("#side .panel").all(), reply["panels"], strict=True):
+    for card, panel in zip(app.page.locator("#side .panel").all(), (reply["panel0"], reply["panel1"]), strict=True):
         if panel is None:
             continue
         assert card.get_attribute("data-view") == panel["name"]

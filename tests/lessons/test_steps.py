@@ -60,7 +60,7 @@ def test_every_try_can_be_drawn(slide):
     for _, edits in slide.revealed.tries:
         scene = edited(slide.revealed.scene, edits)
         fit, side = (answer(Context(Request(want=want, scene=scene))) for want in ("fit", "panels"))
-        assert fit["readout"]["equation"] and "refusal" not in side["panels"][0]
+        assert fit["readout"]["equation"] and "refusal" not in side["panel0"]
 
 
 def test_a_reveal_suits_a_scene_with_another_basis():

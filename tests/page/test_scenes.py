@@ -59,15 +59,7 @@ def test_the_first_sample_has_a_clean_u_and_a_wild_degree_nine():
 )
 def test_the_verdict_on_forty_points_of_a_sine(basis, kind):
     data = {"source": {"kind": "sample", "count": 40, "seed": 1}}
-    assert reply("verdict", data=data, recipe={"basis": basis})["verdict"]["kind"] == kind
-
-
-def test_the_verdict_comes_with_the_panels_unless_it_would_hold_them_up(monkeypatch):
-    ridge = {"penalty": {"kind": "ridge"}}
-    monkeypatch.setattr("components.answer.VERDICT_SECONDS", -1)
-    assert set(reply("panels", recipe=ridge)) == {"panels"}
-    monkeypatch.setattr("components.answer.VERDICT_SECONDS", 1000)
-    assert reply("panels", recipe=ridge)["verdict"] == reply("verdict", recipe=ridge)["verdict"]
+    assert reply("panels", data=data, recipe={"basis": basis})["verdict"]["kind"] == kind
 
 
 def test_the_error_curve_runs_past_interpolation_into_a_second_descent():
@@ -76,7 +68,7 @@ def test_the_error_curve_runs_past_interpolation_into_a_second_descent():
     peak = sweep.test.argmax()
     assert abs(sweep.weight_counts[peak] - 30) <= 3
     assert sweep.test[-1] < sweep.test[peak] / 3
-    layout = reply("panels", **dict(scene))["panels"][0]["plot"]["layout"]
+    layout = reply("panels", **dict(scene))["panel0"]["plot"]["layout"]
     assert 29 in [shape["x0"] for shape in layout["shapes"]]
 
 
@@ -99,7 +91,7 @@ def test_a_column_s_name_stays_text_in_the_plots():
     shown = reply("fit", **scene)
     assert shown["plot"]["layout"]["xaxis"]["title"]["text"] == "&lt;b&gt;&#36;x&#36;&lt;/b&gt;"
     assert re.fullmatch(r"=1\+1 = \S+ \+ \S+·<b>\$x\$</b>", shown["readout"]["equation"])
-    assert "<b>" not in json.dumps(reply("panels", **scene)["panels"][1]["plot"]["layout"])
+    assert "<b>" not in json.dumps(reply("panels", **scene)["panel1"]["plot"]["layout"])
 
 
 def act(scene, action, **arguments):

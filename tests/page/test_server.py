@@ -23,7 +23,11 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture
 def ask():
     client = app.server.test_client()
-    return lambda want="fit", **request: json.loads(client.post("/frame", json={"want": want, **request}).data)
+
+    def last_line(want="fit", **request):
+        return json.loads(client.post("/frame", json={"want": want, **request}).data.splitlines()[-1])
+
+    return last_line
 
 
 def test_models_know_nothing_of_the_page():
@@ -71,11 +75,17 @@ def test_large_or_slow_work_is_sent_to_be_a_long_job(ask, monkeypatch):
     assert ask() == {"long": True}
 
 
-def test_a_failing_view_spoils_only_its_own_panel(ask, monkeypatch):
+def test_a_failing_view_spoils_only_its_own_panel(monkeypatch):
     monkeypatch.setitem(VIEWS, "path", View("path", "", "", lambda context, size: 1 / 0))
-    error, path = ask("panels")["panels"]
-    assert error["plot"]["traces"]
-    assert "fault of the playground" in path["refusal"]
+    path, error, last = map(json.loads, quick.quick_lines('{"want": "panels"}'))
+    assert error["panel0"]["plot"]["traces"] and last["verdict"]["sentence"]
+    assert "fault of the playground" in path["panel1"]["refusal"]
+
+
+def test_a_visitor_who_stops_reading_holds_nobody_up(ask):
+    stalled = [quick.quick_lines('{"want": "panels"}') for _ in range(quick.MOST_IN_SIDE_LINE + 1)]
+    assert all(json.loads(next(lines))["more"] for lines in stalled)
+    assert "verdict" in ask("panels")
 
 
 def test_a_runaway_visitor_is_slowed_but_the_class_behind_its_address_is_not(ask):
@@ -117,7 +127,9 @@ def test_requests_that_pause_at_every_checkpoint_all_finish(monkeypatch):
     scenes = [{"data": {"source": {"kind": "sample", "seed": seed}}} for seed in range(9000, 9006)]
     bodies = [json.dumps({"want": want, "scene": scene}) for scene in scenes for want in ("fit", "panels")]
     replies = []
-    threads = [threading.Thread(target=lambda b=b: replies.append(quick.quick_reply(b)), daemon=True) for b in bodies]
+    threads = [
+        threading.Thread(target=lambda b=b: replies.append([*quick.quick_lines(b)]), daemon=True) for b in bodies
+    ]
     with quick._turns:  # so that they all start together
         for thread in threads:
             thread.start()
