@@ -1,35 +1,34 @@
 // The main plot and the text under it.
 
-import { element, find, setData, setText } from "./dom.js";
+import { afterPaint, element, find, setData, setText } from "./dom.js";
 import { refill, showInCard } from "./plots.js";
+import { requestFor } from "./surroundings.js";
 
 /** What the main plot shows now: its scene, and the server's account of its window, points and knots. */
-export const shown = { scene: null, meta: {}, search: null, remark: "" };
+export const shown = { scene: null, meta: {}, search: null, remark: "", painted: null };
 
 const LONG_EQUATION = 120; // characters
-const TEXT_GAP_MS = 80;
+export const TEXT_GAP_MS = 80;
+const TEXT_GAP_FRAMES = 2;
 
 let verdict = {};
-let writtenAt = 0;
-let unwritten = null;
+let written = { scene: null, at: 0, framesSince: 0 };
+
+/** Nobody reads sixty numbers a second, and the text costs more than the curve, so a drag asks for it now and then. */
+export function fitRequest() {
+  const request = requestFor("fit");
+  const isMoving = request.scene !== shown.scene;
+  const canWait = performance.now() < written.at + TEXT_GAP_MS || (isMoving && written.framesSince < TEXT_GAP_FRAMES);
+  return { ...request, wordless: Boolean(request.hold) && request.scene !== written.scene && canWait };
+}
 
 export async function showFit(reply, request) {
-  const { equation = "", groups = [], remark = "" } = reply.readout ?? {};
   await showInCard(find("#fit-card"), reply, request.fit_size);
-  Object.assign(shown, { scene: request.scene, meta: reply.plot?.layout.meta ?? {}, search: reply.search, remark });
+  Object.assign(shown, { scene: request.scene, meta: reply.plot?.layout.meta ?? {}, search: reply.search });
   find("#fit-card").classList.toggle("editable", Boolean(shown.meta.points));
-  const write = () => {
-    [writtenAt, unwritten] = [performance.now(), null];
-    setText(find("#equation"), equation);
-    find("#equation").classList.toggle("long", equation.length > LONG_EQUATION);
-    refill(find("#scores"), groups, scoreGroup);
-  };
-  // Nobody reads sixty numbers a second, and setting text costs more than drawing the curve.
-  if (!request.hold || performance.now() > writtenAt + TEXT_GAP_MS) write();
-  else {
-    if (!unwritten) setTimeout(() => unwritten?.(), TEXT_GAP_MS);
-    unwritten = write;
-  }
+  shown.painted = afterPaint();
+  if (request.wordless) written.framesSince += 1;
+  else showReadout(reply.readout ?? {});
   find("#player").toggleAttribute("hidden", !reply.search);
   if (reply.search) {
     const { at, of, note } = reply.search;
@@ -37,6 +36,14 @@ export async function showFit(reply, request) {
     find("#stage-note").dataset.help = note;
   }
   showSentence();
+}
+
+function showReadout({ equation = "", groups = [], remark = "" }) {
+  written = { scene: shown.scene, at: performance.now(), framesSince: 0 };
+  shown.remark = remark;
+  setText(find("#equation"), equation);
+  find("#equation").classList.toggle("long", equation.length > LONG_EQUATION);
+  refill(find("#scores"), groups, scoreGroup);
 }
 
 export function showVerdict(next) {

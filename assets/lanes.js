@@ -2,8 +2,8 @@
 
 import { actionsPending } from "./actions.js";
 import { controlsAreSyncing, mounted, showSections } from "./controls.js";
-import { afterPaint, find, pause, setData } from "./dom.js";
-import { showFit, shown } from "./fit_card.js";
+import { find, pause, setData } from "./dom.js";
+import { TEXT_GAP_MS, fitRequest, showFit, shown } from "./fit_card.js";
 import { Lane } from "./lane.js";
 import { notify } from "./notice.js";
 import { markStale, sideLane } from "./side_lane.js";
@@ -20,13 +20,14 @@ export function startLanes(afterFit) {
   let controlsFor = null;
 
   const fit = new Lane({
-    describe: () => requestFor("fit"),
+    describe: fitRequest,
     async show(reply, request) {
       if (reply.invalid) return goBack(request, `That change was refused. ${reply.invalid}`, { quiet: true });
       await showFit(reply, request);
       for (const listener of afterFit) listener();
+      if (request.wordless) setTimeout(() => fit.update(), TEXT_GAP_MS); // in case the pointer stops here
       panels.update();
-      afterPaint().then(followers);
+      shown.painted.then(followers);
     },
     cancelled: () => goBack({ scene: store.scene }, "Cancelled."),
     changed: report,

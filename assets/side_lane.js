@@ -41,7 +41,7 @@ export function sideLane(changed) {
       [asked, drawing] = [performance.now(), 0];
     },
     async showEarly(part, request) {
-      if (store.gesture) await afterPaint(); // lets the main plot in between
+      await (store.gesture ? afterPaint() : shown.painted); // the main plot goes first
       const index = "panel0" in part ? 0 : 1;
       await draw(index, part[`panel${index}`], request);
     },

@@ -24,6 +24,7 @@ from tests.browser.driver import serving
 
 FRAME_SECONDS = 1 / 60
 PANEL_GAP_SECONDS = 0.22
+TEXT_GAP_SECONDS, TEXT_GAP_FRAMES = 0.08, 2
 HELD_AXES = (-0.05, 1.05, -2, 2)
 SEARCH = {
     "data": {"source": {"kind": "many_inputs", "count": 200, "useful": 10, "useless": 30, "correlation": 0.7}},
@@ -88,11 +89,16 @@ class Student:
         self.tally, self.chance = tally, random.Random()
         self.scene = Scene().edited("data.source.seed", self.chance.randrange(10**6)).model_dump(mode="json")
         self.changed = threading.Event()
-        self.dragging = False
+        self.dragging, self.frames_since_text, self.text_due = False, 0, 0.0
 
     def fit(self, direct: bool) -> None:
         start = time.perf_counter()
-        if b"readout" not in self.main.ask("fit", self.scene, direct, hold=HELD_AXES if self.dragging else None):
+        wordless = self.dragging and (self.frames_since_text < TEXT_GAP_FRAMES or start < self.text_due)
+        reply = self.main.ask("fit", self.scene, direct, hold=HELD_AXES if self.dragging else None, wordless=wordless)
+        self.frames_since_text = self.frames_since_text + 1 if wordless else 0
+        if not wordless:
+            self.text_due = time.perf_counter() + TEXT_GAP_SECONDS
+        if b"traces" not in reply:
             self.tally.failed.append("no fit")
         self.tally.fits.append(time.perf_counter() - start)
         self.changed.set()
@@ -182,6 +188,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=15, help="for each scenario")
     parser.add_argument("--workers", nargs="*", default=["1", "2"])
+    parser.add_argument("--only", default="", help="run only the scenarios whose name contains this")
     parser.add_argument("--rounds", type=int, default=1, help="repeat the scenarios, to see whether memory stays flat")
     options = parser.parse_args()
     print("| class | workers | fits a second | fit, median | fit, 95% | side panels, median | failed | memory |")
@@ -190,7 +197,7 @@ def main() -> None:
         with serving("--workers", workers, stdout=subprocess.DEVNULL) as (url, server):
             port = urlsplit(url).port or 80
             run(port, next(iter(SCENARIOS)), 4)  # the class arrives
-            for scenario in [*SCENARIOS] * options.rounds:
+            for scenario in [name for name in SCENARIOS if options.only in name] * options.rounds:
                 tally = run(port, scenario, options.seconds)
                 middle, slow = np.percentile(tally.fits, [50, 95]) * 1000
                 memory = sum(each.memory_info().rss for each in psutil.Process(server.pid).children(recursive=True))

@@ -21,6 +21,8 @@ from models.analysis.verdict import verdict_on
 from models.data.tables import TableMissing
 from models.errors import Refusal
 
+MORE = b',"more":true}\n'  # the browser reads on after a line that ends so
+
 log = logging.getLogger(__name__)
 
 
@@ -46,12 +48,13 @@ def encoded(reply: Json) -> bytes:
 
 
 def line(reply: Json, more: bool = False) -> bytes:
-    """Replies travel as lines of JSON. The browser reads on after one that says `more`."""
-    return encoded(reply | {"more": True} if more else reply) + b"\n"
+    return encoded(reply)[:-1] + MORE if more else encoded(reply) + b"\n"
 
 
 def _fit(context: Context) -> Json:
-    reply = {"plot": plot.draw(context, context.request.fit_size), "readout": readout(context)}
+    reply: Json = {"plot": plot.draw(context, context.request.fit_size)}
+    if not context.request.wordless:
+        reply["readout"] = readout(context)
     if not context.no_fit and (len(context.stages) > 1 or context.stages[0].note):
         reply["search"] = {"at": context.stage, "of": len(context.stages), "note": context.stages[context.stage].note}
     return reply

@@ -20,6 +20,7 @@ class Request(Part):
     fit_size: Size = (620, 460)
     panel_sizes: tuple[Size | None, Size | None] = ((360, 250), (360, 250))  # None: hidden
     hold: Window | None = None  # the axes, which stand still during a gesture
+    wordless: bool = False  # most frames of a drag leave out the text under the plot
     mounted: dict[str, str] = Field({}, max_length=30)  # the sections of controls on the page, by their digests
     action: str = ""
     arguments: dict[str, Any] = Field({}, max_length=30)

@@ -52,6 +52,8 @@ def quick_lines(body: str | bytes, address: str = "") -> Iterator[bytes]:
     if not is_allowed(request.visitor, address) or (is_side and len(_in_side_line) >= MOST_IN_SIDE_LINE):
         yield line(BUSY)
         return
+    if request.want == "controls":
+        warm_up()  # by now the first visitor has a plot to look at
     context = Context(request)
     works = instalments(context)
     try:
@@ -63,8 +65,6 @@ def quick_lines(body: str | bytes, address: str = "") -> Iterator[bytes]:
         yield line({"long": True})
     except TableMissing:
         yield line({"missing": True})
-    if is_side:
-        warm_up()  # by now the first visitor has a plot to look at
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 """The two routes beside Dash's own: one for the frames of a gesture and the side panels, one for long jobs."""
 
 import threading
+from itertools import chain
 
 from flask import Response, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from components.answer import encoded
+from components.answer import MORE, encoded
 from components.server.jobs import BUSY, streamed
 from components.server.quick import MAX_REQUEST_BYTES, parsed, quick_lines
 from components.server.rates import is_allowed
@@ -29,7 +30,11 @@ def respond(name: str) -> Response:
 
 def _frame() -> Response:
     request.max_content_length = MAX_REQUEST_BYTES
-    return Response(quick_lines(request.get_data(), request.remote_addr or ""), mimetype=LINES, headers=UNBUFFERED)
+    lines = quick_lines(request.get_data(), request.remote_addr or "")
+    first = next(lines)
+    if not first.endswith(MORE):  # a stream costs a busy server a quarter of its fits
+        return Response(first, mimetype=LINES)
+    return Response(chain([first], lines), mimetype=LINES, headers=UNBUFFERED)
 
 
 def _job() -> Response:

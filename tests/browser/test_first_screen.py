@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from components.context import Context
+from components.readout import readout
+from components.request import Request
 from components.scene import Scene
 from models.analysis.choosing import best_index
 from models.analysis.knobs import knob
@@ -13,6 +16,16 @@ from models.fitting import fit
 from tests.browser.agreement import assert_agrees
 
 POINTS = "#fit-plot .tracetrain .point"
+
+
+def test_the_numbers_catch_up_with_a_drag_that_pauses(app):
+    before = app.score("train RMSE")
+    app.page.mouse.move(*app.centre_of("#fit-plot .tracetrain .point", 4))
+    app.page.mouse.down()
+    app.page.mouse.move(*app.spot(0.45, 0.1), steps=7)
+    wanted = readout(Context(Request(want="fit", scene=app.scene)))["equation"]
+    app.page.wait_for_function("text => document.querySelector('#equation').textContent === text", arg=wanted)
+    assert app.score("train RMSE") > before
 
 
 def test_it_opens_on_a_cubic_through_ten_points_and_fits_the_screen(app):
