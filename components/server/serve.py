@@ -23,7 +23,7 @@ def serve(target: str, host: str, port: int, workers: int, browser: bool) -> Non
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     url = f"http://{f'[{local}]' if ':' in local else local}:{port}/"
     server = Granian(
-        target,
+        str(Path(__file__).parents[2] / target),  # with a bare name, the user's folder would lead the import path
         address,
         port,
         interface=Interfaces.WSGI,
@@ -32,7 +32,7 @@ def serve(target: str, host: str, port: int, workers: int, browser: bool) -> Non
         backpressure=CONNECTIONS,
         backlog=CONNECTIONS,
         websockets=False,
-        working_dir=Path(__file__).parents[2],  # or an app.py in the user's folder would be served instead
+        working_dir=Path(__file__).parents[2],
         respawn_failed_workers=True,
         workers_kill_timeout=1,
         log_level=LogLevels.error,

@@ -18,10 +18,11 @@ def test_a_taken_port_is_named():
     assert f"Port {port} is already in use" in result.stderr
 
 
-def test_the_wheel_runs_from_a_folder_that_has_an_app_of_its_own(visit, tmp_path):
+def test_the_wheel_runs_from_a_folder_that_has_modules_of_its_own(visit, tmp_path):
     site, elsewhere = tmp_path / "site", tmp_path / "elsewhere"
     elsewhere.mkdir()
-    (elsewhere / "app.py").write_text("raise SystemExit('not the playground')")
+    for name in ("app.py", "models.py", "numpy.py"):
+        (elsewhere / name).write_text("raise SystemExit('not the playground')")
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT], check=True)
     command = [next(site.glob("*/regression-playground*"))]
     with serving(command=command, cwd=elsewhere, env=os.environ | {"PYTHONPATH": str(site)}) as (address, _):
