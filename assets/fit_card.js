@@ -8,17 +8,19 @@ import { requestFor } from "./surroundings.js";
 export const shown = { scene: null, meta: {}, search: null, remark: "", painted: null };
 
 const LONG_EQUATION = 120; // characters
-export const TEXT_GAP_MS = 80;
+export const TEXT_GAP_MS = 120;
 const TEXT_GAP_FRAMES = 2;
 
 let verdict = {};
+let drawnAt = 0;
 let written = { scene: null, at: 0, framesSince: 0 };
 
 /** Nobody reads sixty numbers a second, and the text costs more than the curve, so a drag asks for it now and then. */
 export function fitRequest() {
   const request = requestFor("fit");
-  const isMoving = request.scene !== shown.scene;
-  const canWait = performance.now() < written.at + TEXT_GAP_MS || (isMoving && written.framesSince < TEXT_GAP_FRAMES);
+  const isRecent = (time) => performance.now() < time + TEXT_GAP_MS;
+  const canWait =
+    request.scene === shown.scene ? isRecent(drawnAt) : isRecent(written.at) || written.framesSince < TEXT_GAP_FRAMES;
   return { ...request, wordless: Boolean(request.hold) && request.scene !== written.scene && canWait };
 }
 
@@ -26,7 +28,7 @@ export async function showFit(reply, request) {
   await showInCard(find("#fit-card"), reply, request.fit_size);
   Object.assign(shown, { scene: request.scene, meta: reply.plot?.layout.meta ?? {}, search: reply.search });
   find("#fit-card").classList.toggle("editable", Boolean(shown.meta.points));
-  shown.painted = afterPaint();
+  [shown.painted, drawnAt] = [afterPaint(), performance.now()];
   if (request.wordless) written.framesSince += 1;
   else showReadout(reply.readout ?? {});
   find("#player").toggleAttribute("hidden", !reply.search);

@@ -17,7 +17,7 @@ const butForPoints = (scene) => JSON.stringify({ ...scene, data: { ...scene.data
 
 /** `afterFit` are called whenever the main plot has been redrawn. */
 export function startLanes(afterFit) {
-  let controlsFor = null;
+  let [controlsFor, wordsDue] = [null, 0];
 
   const fit = new Lane({
     describe: fitRequest,
@@ -25,7 +25,8 @@ export function startLanes(afterFit) {
       if (reply.invalid) return goBack(request, `That change was refused. ${reply.invalid}`, { quiet: true });
       await showFit(reply, request);
       for (const listener of afterFit) listener();
-      if (request.wordless) setTimeout(() => fit.update(), TEXT_GAP_MS); // in case the pointer stops here
+      clearTimeout(wordsDue);
+      if (request.wordless) wordsDue = setTimeout(() => fit.update(), TEXT_GAP_MS + 5); // in case the pointer stops here
       panels.update();
       shown.painted.then(followers);
     },

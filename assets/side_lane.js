@@ -8,13 +8,15 @@ import * as store from "./store.js";
 import { requestFor } from "./surroundings.js";
 
 const GAP_MS = 220; // in a gesture, between redraws
-const SHARE = 0.15; // of the page's time in a gesture, at most
+const SHARE = 0.1; // of the page's time in a gesture, at most
+const STAGGER_MS = 50; // in a gesture, between the two panels, so that the curve never waits for both
+const SLOW_MS = 50;
 const AGAIN = { label: "Compute", help: "Start the cancelled work again.", command: "repeat" };
 
 const answered = [null, null, null]; // the request that each panel, and the verdict, last showed
 
 export function sideLane(changed) {
-  let [due, asked, drawing] = [0, 0, 0];
+  let [due, asked, drawing, waiting] = [0, 0, 0, 0];
 
   async function finish(request, { verdict = {}, ...refusal }) {
     for (const index of [0, 1]) if (answered[index] !== request) await draw(index, refusal, request);
@@ -33,25 +35,30 @@ export function sideLane(changed) {
   const lane = new Lane({
     // The panels describe the fit on show, so they wait for it, and for a search they find it remembered.
     describe() {
-      const waiting = !shown.scene || (store.gesture ? lane.wasLong : !store.isCurrent(shown.scene));
-      return waiting ? null : requestFor("panels");
+      const tooSoon = !shown.scene || (store.gesture ? lane.wasLong : !store.isCurrent(shown.scene));
+      return tooSoon ? null : requestFor("panels");
     },
     async rest() {
       while (store.gesture && performance.now() < due) await pause(15);
-      [asked, drawing] = [performance.now(), 0];
+      // Sweeps compete with the painting of the curve, so only slow ones get a head start.
+      if (!store.gesture && waiting < SLOW_MS) await shown.painted;
+      [asked, drawing, waiting] = [performance.now(), 0, 0];
     },
     async showEarly(part, request) {
+      waiting += performance.now() - asked;
+      if (store.gesture && !store.gesture.inPanel && drawing) await pause(STAGGER_MS);
       await (store.gesture ? afterPaint() : shown.painted); // the main plot goes first
       const index = "panel0" in part ? 0 : 1;
       await draw(index, part[`panel${index}`], request);
+      asked = performance.now();
     },
     async show({ verdict, refusal, invalid }, request) {
+      waiting += performance.now() - asked;
       await finish(request, { verdict, refusal: refusal ?? invalid });
-      const taken = performance.now() - asked;
       // Slow replies mean a busy server, which is then asked less often.
-      const gap = Math.max(GAP_MS, drawing / SHARE, 8 * (taken - drawing));
+      const gap = Math.max(GAP_MS, drawing / SHARE, 8 * waiting);
       // A panel that is itself being dragged has to keep up with the pointer.
-      due = performance.now() + (store.gesture?.inPanel ? taken : gap);
+      due = performance.now() + (store.gesture?.inPanel ? drawing + waiting : gap);
     },
     cancelled: (request) => finish(request, { refusal: "Cancelled.", buttons: [AGAIN] }).then(changed),
     changed,

@@ -24,7 +24,7 @@ from tests.browser.driver import serving
 
 FRAME_SECONDS = 1 / 60
 PANEL_GAP_SECONDS = 0.22
-TEXT_GAP_SECONDS, TEXT_GAP_FRAMES = 0.08, 2
+TEXT_GAP_SECONDS, TEXT_GAP_FRAMES = 0.12, 2
 HELD_AXES = (-0.05, 1.05, -2, 2)
 SEARCH = {
     "data": {"source": {"kind": "many_inputs", "count": 200, "useful": 10, "useless": 30, "correlation": 0.7}},
