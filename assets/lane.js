@@ -78,8 +78,12 @@ export class Lane {
       showProgress(this, message, cancel);
       this.#dropIfOutdated();
     };
-    const onInstalment =
-      this.showEarly && ((part) => job.stop.signal.aborted || this.showEarly(part, request).catch(reportError));
+    const showEarly = async (instalment) => {
+      if (job.stop.signal.aborted) return;
+      this.#answered = null; // the last reply is no longer what is on show, even if this one is never finished
+      await this.showEarly(instalment, request).catch(reportError);
+    };
+    const onInstalment = this.showEarly && showEarly;
     const direct = Boolean(store.gesture || onInstalment) || !isConnected();
     let reply;
     try {

@@ -10,7 +10,7 @@ import { requestFor } from "./surroundings.js";
 const GAP_MS = 220; // in a gesture, between redraws
 const SHARE = 0.1; // of the page's time in a gesture, at most
 const STAGGER_MS = 50; // in a gesture, between the two panels, so that the curve never waits for both
-const SLOW_MS = 50;
+const SLOW_MS = 50; // of waiting for the last reply
 const AGAIN = { label: "Compute", help: "Start the cancelled work again.", command: "repeat" };
 
 const answered = [null, null, null]; // the request that each panel, and the verdict, last showed
@@ -19,7 +19,9 @@ export function sideLane(changed) {
   let [due, asked, drawing, waiting] = [0, 0, 0, 0];
 
   async function finish(request, { verdict = {}, ...refusal }) {
-    for (const index of [0, 1]) if (answered[index] !== request) await draw(index, refusal, request);
+    // A panel that is already up to date stays, even if it was drawn for a request with other sizes.
+    const isDone = (last) => last?.scene === request.scene && last.theme === request.theme;
+    for (const index of [0, 1]) if (!isDone(answered[index])) await draw(index, refusal, request);
     showVerdict(verdict);
     answered[2] = request;
   }

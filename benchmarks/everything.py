@@ -4,7 +4,6 @@ Each is timed through `models` and through the page in a real browser, on fresh 
 """
 
 import argparse
-import gc
 import itertools
 import random
 import subprocess
@@ -21,6 +20,7 @@ from components.answer import answer
 from components.context import Context
 from components.request import Request
 from components.scene import Scene
+from components.server.warming import load_the_rest
 from components.views.catalogue import VIEWS
 from models.bases import AnyBasis
 from models.bases.gaussians import Gaussians
@@ -37,7 +37,7 @@ WORST = 4
 STAGES = ("models: fit", "models: side panels", "page: curve", "page: side panels", "page: verdict")
 
 # Moves a point as a drag does, and gives the milliseconds until the curve, both panels and the verdict are painted.
-NUDGE = """async ([height, patience]) => {
+NUDGE = """async ([height, patience, withPanels]) => {
   const [store, { shown }] = await Promise.all(
     ["store", "fit_card"].map((name) => import(`./assets/${name}.js`)));
   const start = performance.now();
@@ -54,6 +54,7 @@ NUDGE = """async ([height, patience]) => {
   store.edit([["data.edits", [{ id: 1, cells: { y: height } }]]]);
   store.endGesture(gesture);
   const curve = await until(() => shown.scene === store.scene);
+  if (!withPanels) return [curve, Infinity, Infinity];
   const page = document.querySelector("#page");
   const stale = () => document.querySelector("#side .stale");
   if (!stale()) await until(() => stale() || page.dataset.settled === "true");
@@ -116,10 +117,11 @@ def through_models(scene: Scene, patience: float) -> list[float]:
     return [fit, limited(lambda: answer(context), patience) if fit < np.inf else np.inf]
 
 
-def through_page(app: Playground, scene: Scene, patience: float) -> list[float]:
+def through_page(app: Playground, scene: Scene, patience: float, with_panels: bool) -> list[float]:
+    """Panels that ran out of time in `models` are not waited for again."""
     app.set_scene(settle=False, **dict(scene))
-    app.page.evaluate(NUDGE, [0, 1000 * patience])  # the scene's first drawing is not what is timed
-    return app.page.evaluate(NUDGE, [random.uniform(-1, 1), 1000 * patience])
+    app.page.evaluate(NUDGE, [0, 1000 * patience, with_panels])  # the scene's first drawing is not what is timed
+    return app.page.evaluate(NUDGE, [random.uniform(-1, 1), 1000 * patience, with_panels])
 
 
 def report(count: int, timed: list[tuple[Case, list[float]]], patience: float) -> None:
@@ -140,12 +142,12 @@ def report(count: int, timed: list[tuple[Case, list[float]]], patience: float) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[30, 1000, 100_000], help="numbers of training points")
-    parser.add_argument("--patience", type=float, default=5, help="seconds after which one case is given up")
+    parser.add_argument("--patience", type=float, default=2, help="seconds after which one case is given up")
     parser.add_argument("--share", type=float, default=1, help="time only this random share of the combinations")
     parser.add_argument("--no-page", action="store_true")
     options = parser.parse_args()
     threadpool_limits(1)
-    gc.freeze()  # as the server does
+    load_the_rest()
     print("| N | cases | what | median | 95% | worst |\n|---|---|---|---|---|---|")
     with serving(stdout=subprocess.DEVNULL) as (url, _), sync_playwright() as playwright:
         app = None if options.no_page else Playground(launch(playwright), url)
@@ -153,7 +155,8 @@ def main() -> None:
             chosen = [case for case in cases(count) if "," not in case.name or random.random() < options.share]
             timed = [(case, through_models(case.scene, options.patience)) for case in chosen]
             if app:
-                timed = [(case, row + through_page(app, case.scene, options.patience)) for case, row in timed]
+                for case, row in timed:
+                    row += through_page(app, case.scene, options.patience, with_panels=row[1] < np.inf)
                 app.set_scene()
             report(count, timed, options.patience)
 

@@ -18,7 +18,7 @@ from models.rows import Rows
 from models.searches.base import Stage
 from models.smoothing import banded_smoother, settled, settled_by
 from models.solvers.banded_spline import BandedSmoother
-from models.solvers.robust import is_unique
+from models.solvers.uniqueness import is_unique
 from models.solving import solve, strengths_of
 
 

@@ -12,11 +12,11 @@ LATER = ("scipy.interpolate", "scipy.optimize")
 
 @cache
 def warm_up() -> None:
-    threading.Thread(target=_load, daemon=True).start()
-
-
-def _load() -> None:
     have_a_worker_ready()
+    threading.Thread(target=load_the_rest, daemon=True).start()
+
+
+def load_the_rest() -> None:
     for name in LATER:
         importlib.import_module(name)
     gc.freeze()  # or each full collection would pause every request for 70 ms, to walk through the libraries

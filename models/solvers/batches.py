@@ -92,6 +92,11 @@ def lengths(vectors: Floats, axis: int) -> Floats:
     return (largest * np.sqrt((unit * unit).sum(axis=axis, keepdims=True) + empty)).squeeze(axis)
 
 
+def triangle_of(matrix: Floats) -> Floats:
+    """The R of a QR factorisation, or of each in a stack."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def triangular_factor(matrix: Floats) -> Floats:
     """R of a QR factorisation. A tall matrix is taken in blocks that fit the cache."""
     rows, columns = matrix.shape

@@ -14,7 +14,8 @@ import numpy as np
 from models.arrays import Flags, Floats, Ints
 from models.errors import Refusal
 from models.progress import checkpoint
-from models.solvers.stepwise import TIE, Selection, add_in_turn, compress, dual_form, remove_in_turn, triangle_of
+from models.solvers.batches import triangle_of
+from models.solvers.stepwise import TIE, Selection, add_in_turn, compress, dual_form, remove_in_turn
 from models.solvers.subset_records import PERFECT, Records
 
 MAX_COLUMNS = 40

@@ -5,6 +5,7 @@ from scipy.linalg import lapack
 
 from models.arrays import Floats
 from models.progress import checkpoint
+from models.solvers.batches import TINY
 
 _MOST_STEPS = 30
 
@@ -20,7 +21,7 @@ def huber_weights(z: Floats, y: Floats, delta: float, ridge: Floats, start: Floa
     def step(rows: Floats, slope: Floats) -> Floats | None:
         system = rows.T @ rows
         system.flat[:: width + 1] += ridge
-        scale = np.sqrt(system.diagonal()) + 1e-150
+        scale = np.sqrt(system.diagonal()) + TINY
         factor, move, failed = lapack.dposv(system / scale / scale[:, None], slope / scale)
         return None if failed or not lapack.dpocon(factor, width)[0] > 1e-7 else move / scale
 

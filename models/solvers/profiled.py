@@ -14,7 +14,7 @@ from scipy.linalg import lapack
 
 from models.arrays import Floats
 from models.lazy import cached_property
-from models.solvers.stepwise import triangle_of
+from models.solvers.batches import triangle_of
 
 CORNER = 1e-3  # how much of a corner is rounded, as a share of y's spread
 DAMPING = 1e-10  # a ridge that keeps the weights finite when features coincide

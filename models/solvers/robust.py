@@ -17,10 +17,8 @@ from models.solvers.huber import huber_weights
 from models.solvers.interior_point import interior_point
 from models.solvers.programs import Batch, untangling
 from models.solvers.simplex import unique_vertex
-from models.solvers.traces import without_traces
-from models.solvers.uniqueness import Box, is_unique
-
-__all__ = ["Box", "is_unique", "robust_weights"]
+from models.solvers.stray_weights import without_traces
+from models.solvers.uniqueness import Box
 
 _BATCH_ENTRIES = 400_000
 _WELL_HELD = 1e6  # a column's squared length over its penalty's, up to which overlap costs no digits that matter

@@ -7,6 +7,7 @@ from scipy.linalg import solve_triangular
 
 from models.arrays import EPSILON, Floats
 from models.progress import checkpoint
+from models.solvers.batches import triangle_of
 
 REDUNDANT = 1e-7  # a column with less than this share of its length outside the chosen ones adds nothing
 TIE = 1e-10  # scores this close count as equal, so that round-off does not choose between twins
@@ -34,11 +35,6 @@ class Compressed:
     columns: Floats
     target: Floats
     total: float  # the target's sum of squares about its mean, which turns shares back into RSS
-
-
-def triangle_of(matrix: Floats) -> Floats:
-    """The R of a QR factorisation, or of each in a stack."""
-    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def compress(x: Floats, y: Floats) -> Compressed:

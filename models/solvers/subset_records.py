@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from models.progress import checkpoint
-from models.solvers.stepwise import REDUNDANT, TIE, Compressed, Members, triangle_of
+from models.solvers.batches import triangle_of
+from models.solvers.stepwise import REDUNDANT, TIE, Compressed, Members
 
 DAMPING = REDUNDANT / 100  # a ridge too small to move an error, which gives collinear columns an inverse
 PERFECT = 1e-15  # a share of the total error that no subset need improve on

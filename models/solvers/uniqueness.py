@@ -17,7 +17,6 @@ def is_unique(z: Floats, y: Floats, weights: Floats, box: Box, free: int, l1: fl
     A flat direction moves nothing on which the objective curves, and gains along the straight parts exactly what it
     pays at the kinks.
     """
-    l1, l2 = float(np.ravel(l1)[0]), float(np.ravel(l2)[0])
     low, high, softness = box
     width = z.shape[1]
     if not z.size:

@@ -83,6 +83,26 @@ def test_long_work_shows_progress_and_really_stops_when_cancelled(visit):
         pytest.fail("the server is still computing")
 
 
+def start_one_slow_panel(app):
+    recipe = {"basis": {"kind": "hidden_layer"}, "loss": {"kind": "absolute"}, "penalty": {"kind": "elastic_net"}}
+    app.set_scene(settle=False, data=SLOW["data"], recipe=recipe, display={"panels": ["error", "residuals"]})
+    app.page.wait_for_selector("#side [data-view=residuals] .canvas:not(.stale)")
+
+
+def test_a_slow_panel_neither_holds_back_the_other_nor_takes_it_along_when_cancelled(app):
+    start_one_slow_panel(app)
+    app.page.click("#cancel")
+    app.settle()
+    assert app.page.locator("#side .refusal").all_text_contents() == ["Cancelled.", ""]
+
+
+def test_undoing_while_one_panel_is_still_to_come_restores_both(app):
+    start_one_slow_panel(app)
+    app.page.click("#undo")
+    app.settle()
+    assert_agrees(app)
+
+
 def test_two_servers_behind_nginx_serve_one_visitor_with_an_upload(visit, tmp_path):
     nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     if not nginx:

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from models.solvers.robust import is_unique, robust_weights
+from models.solvers.robust import robust_weights
+from models.solvers.uniqueness import is_unique
 from tests.solvers.problems import NAMES, awkward, box_loss, linear_programme, penalty, robust_gap
 
 ABSOLUTE, QUANTILE, HUBER = (-1.0, 1.0, 0.0), (-0.2, 1.8, 0.0), (-0.6, 0.6, 0.5)
