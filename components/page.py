@@ -20,13 +20,13 @@ from components import callbacks
 from components.server.libraries import address, libraries, pack_ahead
 
 FILES_SECONDS = 0.2  # in which a browser fetches its files, which importing would slow down
-UNUSED_SCRIPTS = ("/dash/dash_table/", "/dash/dcc/", "/dash/deps/polyfill")
+UNUSED_SCRIPTS = ("/dash/dash_table/", "/dash/deps/polyfill")
 
 _loading = threading.Lock()
 
 
 class LeanDash(Dash):
-    """Dash adds its tables, its core components and a polyfill to every page. This one uses none of them."""
+    """Dash adds its tables and a polyfill to every page. This one uses neither."""
 
     def interpolate_index(self, *args: Any, **parts: Any) -> str:
         used = [tag for tag in parts["scripts"].splitlines() if not any(name in tag for name in UNUSED_SCRIPTS)]
