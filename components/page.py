@@ -26,11 +26,12 @@ _loading = threading.Lock()
 
 
 class LeanDash(Dash):
-    """Dash adds its tables and a polyfill to every page. This one uses neither."""
+    """Dash adds scripts to every page that this one never uses, or that only a lesson does (see markdown.js)."""
 
     def interpolate_index(self, *args: Any, **parts: Any) -> str:
-        used = [tag for tag in parts["scripts"].splitlines() if not any(name in tag for name in UNUSED_SCRIPTS)]
-        return str(super().interpolate_index(*args, **parts | {"scripts": "\n".join(used)}))
+        tags = [tag for tag in parts["scripts"].splitlines() if not any(name in tag for name in UNUSED_SCRIPTS)]
+        held = [f'<template class="for-markdown">{tag}</template>' if "/dash/dcc/" in tag else tag for tag in tags]
+        return str(super().interpolate_index(*args, **parts | {"scripts": "\n".join(held)}))
 
 
 def create_app() -> Dash:

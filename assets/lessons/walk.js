@@ -4,6 +4,7 @@ import { request } from "../actions.js";
 import { notify } from "../notice.js";
 import { read, setOwnSceneAside, takeOwnSceneBack, write } from "../storage.js";
 import * as store from "../store.js";
+import { loadMarkdown } from "./markdown.js";
 import { storedDeckText } from "./own_deck.js";
 
 export const OWN_DECK = "mine";
@@ -51,6 +52,7 @@ export const open = inTurn(async (name, index = 0, { resume = false } = {}) => {
     notify(refusal ?? "Your deck has no scenes in this browser yet. Add some under Lessons, My deck.");
     return showInAddress();
   }
+  if (!(await loadMarkdown())) return notify("The server cannot be reached.");
   const kept = resume && read("sessionStorage", PLACE);
   const isKept = kept?.name === name && kept.place.index === index && index < slides.length;
   const { scene } = isKept ? await request("open_scene", { scene: kept.scene }, { scene: undefined }) : {};
