@@ -26,7 +26,7 @@ def main() -> None:
     args = parser.parse_args()
     if not 0 < args.port < 65536 or args.workers < 1:
         parser.error("--port must be from 1 to 65535, and --workers at least 1")
-    serve("app:server", args.host, args.port, args.workers, browser=not args.no_browser)
+    serve(args.host, args.port, args.workers, browser=not args.no_browser)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Builds the Dash app.
 
-Only Dash is imported at the start. The statistics load while the first browser is busy with plotly.js, since each
-takes about a second.
+Only Dash is imported at the start (see also server/front.py). The statistics load while the first browser is busy with
+plotly.js, since each takes about a second.
 """
 
 import mimetypes
@@ -17,7 +17,7 @@ from flask_compress import Compress
 from threadpoolctl import threadpool_limits
 
 from components import callbacks
-from components.server.libraries import address, libraries, pack_ahead
+from components.server.libraries import PAGE_START, address, libraries, pack_ahead
 
 FILES_SECONDS = 0.2  # in which a browser fetches its files, which importing would slow down
 UNUSED_SCRIPTS = ("/dash/dash_table/", "/dash/deps/polyfill")
@@ -48,13 +48,10 @@ def create_app() -> Dash:
         update_title="",
         assets_folder=str(Path(__file__).parents[1] / "assets"),
         assets_ignore=r".*\.js$",  # they are modules, which main.js imports
-        external_scripts=[
-            {"src": address("plotly.min.js"), "async": "async"},
-            {"src": "assets/main.js", "type": "module"},
-        ],
+        external_scripts=[{"src": "assets/main.js", "type": "module"}],
         external_stylesheets=[address("bootstrap.min.css"), address("font/bootstrap-icons.min.css")],
     )
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">')
+    app.index_string = PAGE_START + app.index_string.partition("<head>")[2]
     app.layout = dbc.Spinner()  # never shown: the real layout is in place before it is asked for
     callbacks.register(app)
 

@@ -21,6 +21,7 @@ FILES = {
 COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
 RELEASE = f"{version('plotly')}-{version('Bootstrap-Flask')}"  # in the address, so that browsers can keep the files
 
+_packing = threading.Lock()
 libraries = Blueprint("libraries", __name__)
 
 
@@ -28,6 +29,10 @@ def address(name: str) -> str:
     return f"libraries/{RELEASE}/{name}"
 
 
+PAGE_START = f'<!DOCTYPE html><html lang="en"><head><script async src="{address("plotly.min.js")}"></script>'
+
+
+@cache
 def pack_ahead() -> None:
     """Compress plotly.js on another core while the app starts."""
     threading.Thread(target=_packed, args=["plotly.min.js"], daemon=True).start()
@@ -52,6 +57,11 @@ def _content(name: str) -> bytes:
     return COMPILE_HINT + content if name.endswith(".js") else content
 
 
-@cache
 def _packed(name: str) -> bytes:
+    with _packing:  # a request that comes while it is being packed waits, rather than packing it again
+        return _packed_once(name)
+
+
+@cache
+def _packed_once(name: str) -> bytes:
     return gzip.compress(_content(name), 5)

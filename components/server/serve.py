@@ -1,4 +1,4 @@
-"""Runs a WSGI app under Granian."""
+"""Runs the app under Granian."""
 
 import errno
 import os
@@ -17,13 +17,15 @@ THREADS = 128  # most only wait: for their turn, or on a long job
 CONNECTIONS = 4096
 
 
-def serve(target: str, host: str, port: int, workers: int, browser: bool) -> None:
+def serve(host: str, port: int, workers: int, browser: bool) -> None:
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # or glibc keeps freed memory for each thread of a long job
     address = _claimable(host, port)
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     url = f"http://{f'[{local}]' if ':' in local else local}:{port}/"
+    # With a bare name for it, the user's folder would lead the import path.
+    target = f"{Path(__file__).with_name('front.py')}:server"
     server = Granian(
-        str(Path(__file__).parents[2] / target),  # with a bare name, the user's folder would lead the import path
+        target,
         address,
         port,
         interface=Interfaces.WSGI,

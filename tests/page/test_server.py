@@ -5,12 +5,15 @@ import json
 import subprocess
 import sys
 import threading
+from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
+from werkzeug.test import Client
 
 import app
-from components.server import quick
+from components.server import front, quick
+from components.server.libraries import address
 from components.server.rates import Rate
 from components.server.turns import Turns
 from components.views.catalogue import VIEWS
@@ -35,6 +38,17 @@ def test_models_know_nothing_of_the_page():
     imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     assert not {name.split(".")[0] for name in imported} & {"dash", "plotly", "flask", "components"}
+
+
+def test_the_page_starts_to_arrive_before_the_app_is_built(monkeypatch):
+    monkeypatch.setattr(front, "_app", building := Future())
+    client = Client(front.server)
+    page = client.get("/", headers={"Accept-Encoding": "gzip"}).iter_encoded()
+    assert address("plotly.min.js") in (start := next(page).decode())
+    assert b"plotly.js v" in client.get("/" + address("plotly.min.js")).data[:100]
+    building.set_result(app.server)
+    whole = start + b"".join(page).decode()
+    assert [whole.count(part) for part in ("<html", "<head>", "plotly.min.js", "assets/main.js", "</html>")] == [1] * 5
 
 
 def test_the_first_fit_does_not_wait_for_the_large_libraries():
