@@ -44,7 +44,8 @@ def test_the_page_starts_to_arrive_before_the_app_is_built(monkeypatch):
     monkeypatch.setattr(front, "_app", building := Future())
     client = Client(front.server)
     page = client.get("/", headers={"Accept-Encoding": "gzip"}).iter_encoded()
-    assert address("plotly.min.js") in (start := next(page).decode())
+    start = next(page).decode()
+    assert address("plotly.min.js") in start
     assert b"plotly.js v" in client.get("/" + address("plotly.min.js")).data[:100]
     building.set_result(app.server)
     whole = start + b"".join(page).decode()
