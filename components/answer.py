@@ -30,8 +30,7 @@ def instalments(context: Context) -> list[Callable[[], Json]]:
     """The work of a reply, in pieces that can each be sent when done. One that fails spoils only itself."""
     works: dict[str, list[Callable[[Context], Json]]] = {
         "fit": [_fit],
-        # The second panel's usual view is the quicker to compute and the slower to draw, so it goes first.
-        "panels": [partial(_panel, 1), partial(_panel, 0), _verdict],
+        "panels": [*(partial(_panel, index) for index in _quickest_first(context)), _verdict],
         "controls": [changed_sections],
         "action": [_action],
     }
@@ -58,6 +57,15 @@ def _fit(context: Context) -> Json:
     if not context.no_fit and (len(context.stages) > 1 or context.stages[0].note):
         reply["search"] = {"at": context.stage, "of": len(context.stages), "note": context.stages[context.stage].note}
     return reply
+
+
+def _quickest_first(context: Context) -> list[int]:
+    """So that one panel is drawn while the other is computed."""
+    slow = ["path", "subsets", "cross-validation", "error", "bias-variance"]
+    if context.recipe.search.follows_penalty:  # every λ of the path is then a search of its own
+        slow.append(slow.pop(0))
+    names = context.display.panels
+    return sorted((0, 1), key=lambda index: slow.index(names[index]) if names[index] in slow else -1)
 
 
 def _panel(index: int, context: Context) -> Json:

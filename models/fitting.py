@@ -150,6 +150,11 @@ def stages(recipe: Recipe, rows: Rows) -> Sequence[Stage]:
     return recipe.search.stages(recipe, rows)
 
 
+def final_design(recipe: Recipe, rows: Rows) -> Design:
+    """That of `fit`, for work that does its own solving."""
+    return design_for(recipe, stages(recipe, rows)[-1].features, rows.x)
+
+
 def fit_features(recipe: Recipe, features: Features, rows: Rows) -> Fit:
     checkpoint()
     if isinstance(features, DataCubics) and (smoother := banded_smoother(recipe, features, rows)):

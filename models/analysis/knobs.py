@@ -9,9 +9,9 @@ import numpy as np
 from models.arrays import Floats
 from models.bases.base import MAX_FEATURES, Span
 from models.bases.polynomial import Polynomial
-from models.design import MAX_CELLS, Design, design_for
+from models.design import MAX_CELLS, Design
 from models.errors import Refusal
-from models.fitting import Fit, fit, stages
+from models.fitting import Fit, final_design, fit, stages
 from models.losses import Quantile, Squared
 from models.penalties import Curvature, ElasticNet, Ridge, Shrinkage
 from models.recipe import Recipe
@@ -93,7 +93,7 @@ def knob(recipe: Recipe, name: KnobName, data: Partition) -> Knob:
 
 def lam_range(recipe: Recipe, rows: Rows) -> tuple[float, float]:
     """Powers of ten: from where the penalty barely acts to where it has flattened the fit."""
-    return lam_range_of(recipe, design_for(recipe, stages(recipe, rows)[-1].features, rows.x), rows.y)
+    return lam_range_of(recipe, final_design(recipe, rows), rows.y)
 
 
 def lam_range_of(recipe: Recipe, design: Design, y: Floats) -> tuple[float, float]:

@@ -11,9 +11,9 @@ from models.analysis.inference import has_leave_one_out
 from models.analysis.knobs import Knob
 from models.arrays import Floats
 from models.data.source import Truth
-from models.design import Design, design_for
+from models.design import Design
 from models.errors import Refusal
-from models.fitting import fit, stages
+from models.fitting import final_design, fit
 from models.lazy import cached_property
 from models.memo import remembered
 from models.penalties import Shrinkage
@@ -128,7 +128,7 @@ def _parts(recipe: Recipe, experiment: Experiment, lams: Floats | None) -> Float
             # The mean of a few draws still holds some of their variance, which would pass for bias.
             missed = np.square(curves.mean(axis=0) - truth.curve(at)).mean(axis=1) - variance / len(curves)
             return np.array([missed.clip(min=0), variance])
-        design = _design(recipe, rows)
+        design = final_design(recipe, rows)
         sensitivity, curve, spread = design.z_at(at), truth.curve(rows.x) - design.offset, truth.variance(rows.x)
         parts = []
         for smoother in _smoothers(recipe, design, lams):
@@ -141,7 +141,7 @@ def _parts(recipe: Recipe, experiment: Experiment, lams: Floats | None) -> Float
 def _predictions(recipe: Recipe, experiment: Experiment, lams: Floats | None) -> Floats:
     """(draws, lams, places)."""
     rows, at = experiment.rows, experiment.at
-    shared = None if recipe.is_adaptive else _design(recipe, rows)
+    shared = None if recipe.is_adaptive else final_design(recipe, rows)
     if shared and _is_linear(recipe, rows):
         targets = experiment.samples - shared.offset
         return shared.predict(np.stack([targets @ one.T for one in _smoothers(recipe, shared, lams)], axis=1), at)
@@ -149,17 +149,13 @@ def _predictions(recipe: Recipe, experiment: Experiment, lams: Floats | None) ->
     def cases() -> Iterator[tuple[Design, Floats]]:
         for draw, y in enumerate(experiment.samples):
             checkpoint(draw / experiment.draws, "Resampling")
-            yield shared or _design(recipe, replace(rows, y=y)), y
+            yield shared or final_design(recipe, replace(rows, y=y)), y
 
     curves = []
     for batch in in_batches(cases(), lambda case: case[0].z.size):
         solved = solve_all(recipe, batch, lams)
         curves += [design.predict(found, at) for (design, _), found in zip(batch, solved, strict=True)]
     return np.array(curves)
-
-
-def _design(recipe: Recipe, rows: Rows) -> Design:
-    return design_for(recipe, stages(recipe, rows)[-1].features, rows.x)
 
 
 def _is_linear(recipe: Recipe, rows: Rows) -> bool:

@@ -8,8 +8,8 @@ import numpy as np
 from models.analysis.inference import smoothers
 from models.analysis.trials import Outcome, Shrunk, Trial, scored_by, summed_loss
 from models.arrays import Floats
-from models.design import Design, design_for
-from models.fitting import stages
+from models.design import Design
+from models.fitting import final_design
 from models.progress import each
 from models.recipe import Recipe
 from models.rows import Rows
@@ -36,7 +36,7 @@ def ridge_path(recipe: Recipe, trials: Sequence[Trial], lams: Floats, loo: bool)
 
 
 def _solved(recipe: Recipe, rows: Rows, lams: Floats) -> tuple[Design, Floats]:
-    design = design_for(recipe, stages(recipe, rows)[-1].features, rows.x)
+    design = final_design(recipe, rows)
     coefficients = np.empty((len(lams), design.z.shape[1]))
     coefficients[:, : design.free], (_, rest) = penalised_problem(design, rows.y)
     coefficients[:, design.free :] = ridge_weights(design.decomposition, rest, lams)

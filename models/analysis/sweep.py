@@ -15,10 +15,10 @@ from models.analysis.trials import Outcome, Shrunk, Trial
 from models.arrays import Floats
 from models.bases.polynomial import Polynomial
 from models.data.split import first_points
-from models.design import check_size, design_for
+from models.design import check_size
 from models.errors import Refusal
 from models.features import Features, labels_of
-from models.fitting import Fit, fit
+from models.fitting import Fit, final_design, fit
 from models.lazy import cached_property
 from models.losses import Loss, Squared
 from models.penalties import Curvature, ElasticNet, Lasso, NoPenalty, Ridge, Shrinkage
@@ -81,7 +81,7 @@ def sweep(recipe: Recipe, knob: Knob, data: Partition, folds: int = 5, loo: bool
 def _gcv(recipe: Recipe, rows: Rows, lams: Floats) -> Floats | None:
     if not (isinstance(recipe.penalty, Curvature) and has_leave_one_out(recipe, rows)):
         return None
-    return np.sqrt(smoother_of(design_for(recipe, recipe.basis.place(rows), rows.x), rows.y).gcv(lams))
+    return np.sqrt(smoother_of(final_design(recipe, rows), rows.y).gcv(lams))
 
 
 def _path(recipe: Recipe, shrunk: Shrunk, rows: Rows) -> Path:

@@ -135,14 +135,10 @@ class BestSubset(Selecting):
     def obstacle(self, recipe: "Recipe", rows: Rows) -> str | None:
         basis = recipe.basis
         try:
-            # Placing an adaptive basis is a search of its own, too slow for a question asked of every option.
-            count = (
-                basis.max_terms - 1
-                if isinstance(basis, Mars)
-                else 0
-                if basis.obstacle(rows)
-                else len(basis.place(rows))
-            )
+            if isinstance(basis, Mars):  # placing it is a search of its own, too slow to ask of every option
+                count = basis.max_terms - 1
+            else:
+                count = 0 if basis.obstacle(rows) else len(basis.place(rows))
         except Refusal:
             return None  # the fit reports the basis's own fault
         if count > MAX_COLUMNS:

@@ -97,6 +97,19 @@ def test_a_failing_view_spoils_only_its_own_panel(monkeypatch):
     assert "fault of the playground" in path["panel1"]["refusal"]
 
 
+@pytest.mark.parametrize(
+    ("scene", "first"),
+    [
+        ({}, "panel1"),
+        ({"display": {"panels": ["weights", "error"]}}, "panel0"),
+        ({"recipe": {"basis": {"kind": "gaussians"}, "search": {"kind": "descent", "steps": 2}}}, "panel0"),
+    ],
+)
+def test_the_quicker_panel_is_sent_first(monkeypatch, scene, first):
+    monkeypatch.setattr(quick, "BUDGET_SECONDS", 1000)
+    assert first in json.loads(next(quick.quick_lines(json.dumps({"want": "panels", "scene": scene}))))
+
+
 def test_a_visitor_who_stops_reading_holds_nobody_up(ask):
     stalled = [quick.quick_lines('{"want": "panels"}') for _ in range(quick.MOST_IN_SIDE_LINE + 1)]
     assert all(json.loads(next(lines))["more"] for lines in stalled)
