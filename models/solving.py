@@ -60,6 +60,8 @@ def penalised_problem(design: Design, y: Floats) -> tuple[Floats, Problem]:
     y, free = y - design.offset, design.z[:, 1 : design.free]
     level = y.sum() / len(y)
     rest = y - level
+    if design.free == 1:
+        return np.array([level]), (design.z[:, 1:], rest)
     slopes = rest @ free / len(y)
     return np.concatenate([[level], slopes]), (design.z[:, design.free :], rest - free @ slopes)
 

@@ -3,15 +3,17 @@
 import gc
 import importlib
 import threading
-from functools import cache
 
 from components.server.jobs import have_a_worker_ready
 
 LATER = ("scipy.interpolate", "scipy.optimize")
 
+_once = threading.Lock()  # never released
 
-@cache
+
 def warm_up() -> None:
+    if not _once.acquire(blocking=False):
+        return
     have_a_worker_ready()
     threading.Thread(target=load_the_rest, daemon=True).start()
 

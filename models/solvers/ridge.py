@@ -111,7 +111,7 @@ def loo_by_blocks(directions: Floats, left_out: Floats, y: Floats) -> Iterator[F
     NaN for a point that alone decides a weight: without it, its prediction is not defined.
     """
     along = y @ directions
-    outside, room = y - directions @ along, 1 - np.einsum("ij,ij->i", directions, directions)
+    outside, room = y - directions @ along, 1 - np.vecdot(directions, directions)
     if len(y) == len(along):
         outside[:] = room[:] = 0
     elif len(tight := (room < LEAST_ROOM).nonzero()[0]):
